@@ -1,0 +1,131 @@
+// What the math algorithms ask of a double, and how a machine's own doubles provide it.
+//
+// The algorithms assume that +, -, * and fma are at least as accurate as binary64 rounded to
+// nearest, where fma may be a multiply and an add. They compute only with zeros (of either sign)
+// and normal numbers. Everything else is classified and built through words, and whatever
+// arithmetic made of it on the usual path is discarded.
+#pragma once
+
+#include <concepts>
+#include <span>
+
+#include "passes/value/control.h"
+#include "passes/value/value.h"
+
+namespace spirv_fix_f64 {
+
+template <class F>
+struct Tag {};
+
+template <class F>
+concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int<F> integer) {
+  { x + x - x * -x } -> std::same_as<F>;
+  { fma(x, x, x) } -> std::same_as<F>;
+  { Abs(x) } -> std::same_as<F>;
+  // The words of x rounded to binary64. Words in, Select and words out keep every bit pattern.
+  { HighWord(x) } -> std::same_as<Word<F>>;
+  { LowWord(x) } -> std::same_as<Word<F>>;
+  { FromWords(Tag<F>(), word, word) } -> std::same_as<F>;
+  { FromInt(Tag<F>(), integer) } -> std::same_as<F>;
+  // x cut toward zero to 21 bits: a "short" number. Its product with 32 bits or fewer is exact,
+  // so it stays exact where fma is split.
+  { Shorten(x) } -> std::same_as<F>;
+  // x 2^integer, where x and the result are normal.
+  { Scale(x, integer) } -> std::same_as<F>;
+  // -x where bit 31 of the word is set, else x.
+  { FlipSign(x, word) } -> std::same_as<F>;
+  // Short approximations, within 2^-19.4, for x in [2^-120, 2^120]. The root's is finite at 0.
+  { ReciprocalSeed(x) } -> std::same_as<F>;
+  { InverseSqrtSeed(x) } -> std::same_as<F>;
+};
+
+// c[0] + c[1] x + c[2] x^2 + ... A value type may overload it.
+template <class F>
+F Polynomial(F x, std::span<const double> c) {
+  F sum = c.back();
+  for (size_t i = c.size() - 1; i-- > 0;) sum = fma(sum, x, c[i]);
+  return sum;
+}
+
+// Polynomial(x, condition ? a : b), for a and b of one length. A value type may overload it.
+template <class F>
+F Polynomial(F x, Bool<F> condition, std::span<const double> a, std::span<const double> b) {
+  const auto coefficient = [&](size_t i) {
+    const F from_a = a[i];
+    const F from_b = b[i];
+    return FromWords(Tag<F>(), Select(condition, HighWord(from_a), HighWord(from_b)),
+                     Select(condition, LowWord(from_a), LowWord(from_b)));
+  };
+  F sum = coefficient(a.size() - 1);
+  for (size_t i = a.size() - 1; i-- > 0;) sum = fma(sum, x, coefficient(i));
+  return sum;
+}
+
+inline constexpr uint32_t kSignBit = 0x80000000;
+inline constexpr int kExponentShift = 20;
+
+template <class M>
+using Double = Value<M, double>;
+
+template <class M>
+Word<Double<M>> HighWord(Double<M> x) {
+  return x.template Apply<Op::kHighWord, uint32_t>();
+}
+
+template <class M>
+Word<Double<M>> LowWord(Double<M> x) {
+  return x.template Apply<Op::kLowWord, uint32_t>();
+}
+
+template <class M>
+Double<M> FromWords(Tag<Double<M>>, Word<Double<M>> high, Word<Double<M>> low) {
+  return high.template Apply<Op::kFromWords, double>(low);
+}
+
+template <class M>
+Double<M> FromInt(Tag<Double<M>>, Int<Double<M>> integer) {
+  return integer.template Apply<Op::kConvert, double>();
+}
+
+template <class M>
+Double<M> WithHighWord(Double<M> x, Word<Double<M>> high) {
+  return FromWords(Tag<Double<M>>(), high, LowWord(x));
+}
+
+template <class M>
+Double<M> Shorten(Double<M> x) {
+  return FromWords(Tag<Double<M>>(), HighWord(x), 0);
+}
+
+template <class M>
+Double<M> Scale(Double<M> x, Int<Double<M>> exponent) {
+  return WithHighWord(x, HighWord(x) + (Bits(exponent) << kExponentShift));
+}
+
+template <class M>
+Double<M> FlipSign(Double<M> x, Word<Double<M>> sign) {
+  return WithHighWord(x, HighWord(x) ^ (sign & kSignBit));
+}
+
+// A 32-bit `op` of the high word of x. Integers do both conversions, which are slow as
+// instructions. Each is rounded to within 2^-21, and Vulkan holds `op` to 2.5 ULP.
+template <Op op, class M>
+Double<M> Seed(Double<M> x) {
+  constexpr uint32_t kBiasDifference = (1023 - 127) << kExponentShift;
+  constexpr uint32_t kHalfUnit = 4;
+  const auto narrow = FloatFromBits((HighWord(x) << 3) + (kHalfUnit - (kBiasDifference << 3)));
+  const auto seed = Bits(narrow.template Apply<op>());
+  return FromWords(Tag<Double<M>>(), ((seed + kHalfUnit) >> 3) + kBiasDifference, 0);
+}
+
+template <class M>
+Double<M> ReciprocalSeed(Double<M> x) {
+  return Seed<Op::kReciprocal>(x);
+}
+
+template <class M>
+Double<M> InverseSqrtSeed(Double<M> x) {
+  return Seed<Op::kInverseSqrt>(x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,39 @@
+// Finds the instructions that SPIR-V forbids on 64 bits, for the passes, validation and --check.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace spvtools::opt {
+class BasicBlock;
+class Instruction;
+class IRContext;
+}  // namespace spvtools::opt
+
+namespace spirv_fix_f64 {
+
+struct Site {
+  enum class Kind {
+    // One of the 20 GLSL.std.450 instructions from Radians to Log2, on doubles.
+    kMath,
+    // A bit instruction on 64-bit integers.
+    kBits,
+    // A 32-bit math call between conversions from and to double. Legal, but imprecise.
+    kNarrowed,
+    // A derivative or interpolation of doubles, which cannot be lowered.
+    kUnsupported,
+  };
+
+  Kind kind;
+  // As the specification spells it: "Exp", "OpBitCount".
+  std::string_view name;
+  spvtools::opt::BasicBlock* block;
+  // For kNarrowed, the conversion back to double.
+  spvtools::opt::Instruction* instruction;
+};
+
+// In the module's order. The module need not be valid.
+std::vector<Site> FindSites(spvtools::opt::IRContext& context);
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Fetches SPIRV-Headers, SPIRV-Tools and SPIRV-Cross from Debian 13's source packages and builds
+# them once, in a cache that outlives build folders. Prints the cache folder, which CMake takes as
+# SPIRV_FIX_F64_DEPS_DIR. No system setting changes.
+set -euo pipefail
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/vulkan-sdk-1.4.309.0
+declare -A sha256=(
+  [spirv-headers]=64ea06bf123c5c063a6be01dd45adec6a30cc0862000781ca18f9104693b722c
+  [spirv-tools]=6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777
+  [spirv-cross]=7c9ffa18f4c860189d0381dbc39d1ab0d77cf0c7b537e6d8b9c49c8ed57b7e43
+)
+
+fetch() {
+  local downloads package
+  downloads=$(mktemp -d)
+  "$(dirname "$0")/download-debian-source.sh" "$downloads" "${!sha256[@]}"
+  for package in "${!sha256[@]}"; do
+    local tarball=("$downloads/$package"_*.orig.tar.gz)
+    echo "${sha256[$package]}  ${tarball[0]}" | sha256sum --check --quiet
+    mkdir -p "$cache/$package"
+    tar -xf "${tarball[0]}" -C "$cache/$package" --strip-components=1
+  done
+  rm -rf "$downloads"
+}
+
+build() {
+  local package=$1
+  shift
+  cmake -S "$cache/$package" -B "$cache/$package-build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG -ffunction-sections -fdata-sections" \
+    -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_CXX_VISIBILITY_PRESET=hidden \
+    -DCMAKE_INSTALL_PREFIX="$cache/prefix" -DCMAKE_INSTALL_LIBDIR=lib "$@"
+  cmake --build "$cache/$package-build" --target install --parallel "$(nproc)"
+}
+
+if [ ! -e "$cache/complete" ]; then
+  {
+    fetch
+    build spirv-tools -DSPIRV-Headers_SOURCE_DIR="$cache/spirv-headers" -DSPIRV_SKIP_TESTS=ON \
+      -DSPIRV_SKIP_EXECUTABLES=OFF -DSPIRV_WERROR=OFF -DSPIRV_ALLOW_TIMERS=OFF
+    build spirv-cross -DSPIRV_CROSS_CLI=OFF -DSPIRV_CROSS_ENABLE_TESTS=OFF \
+      -DSPIRV_CROSS_ENABLE_HLSL=OFF -DSPIRV_CROSS_ENABLE_CPP=OFF -DSPIRV_CROSS_ENABLE_REFLECT=OFF \
+      -DSPIRV_CROSS_ENABLE_C_API=OFF -DSPIRV_CROSS_ENABLE_UTIL=OFF
+    touch "$cache/complete"
+  } >&2
+fi
+echo "$cache"
