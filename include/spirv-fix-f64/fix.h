@@ -1,0 +1,100 @@
+// The whole job in one call: read, validate, optimize, lower, emulate, validate, cross-compile.
+// Both functions may be called from any number of threads, and report errors in their result.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace spirv_fix_f64 {
+
+// Larger modules are refused, as are those whose id bound passes SPIR-V's universal limit.
+inline constexpr size_t kMaxModuleBytes = size_t{64} << 20;
+inline constexpr uint32_t kMaxIdBound = 0x3FFFFF;
+
+struct MslOptions {
+  // "2.3", say. Empty picks the default.
+  std::string version;
+  bool ios = false;
+  // May be empty if the module has one entry point.
+  std::string entry;
+};
+
+struct Options {
+  // Call one shared function for each kind of instruction instead of expanding at every site.
+  bool outline = false;
+  // Also restore full precision where a compiler wrapped a 32-bit call in conversions.
+  bool widen = false;
+  // Compute doubles with 32-bit integers, so that the module needs no Float64.
+  bool emulate_f64 = false;
+  // As spirv-val spells it: "vulkan1.3". Naming one makes validation strict.
+  std::string target_env;
+  bool skip_validation = false;
+  // spirv-opt's flags, with "--lower-f64-math" and "--emulate-f64" anywhere among them.
+  std::vector<std::string> optimizer_flags;
+  // Also write Metal source. That is always emulated, whatever `emulate_f64` says of the SPIR-V.
+  std::optional<MslOptions> msl;
+};
+
+// An instruction that is wrong, or imprecise, on 64 bits.
+struct Finding {
+  enum class Kind {
+    // Illegal, and fix() replaces it: one of the 20 math instructions, or a bit instruction.
+    kMath,
+    kBits,
+    // Legal: a 32-bit call between conversions from and to double. `widen` replaces it.
+    kNarrowed,
+    // Illegal, and fix() refuses it: a derivative or an interpolation.
+    kUnsupported,
+  };
+
+  Kind kind = Kind::kMath;
+  // As the specification spells it: "Exp", "OpBitCount".
+  std::string instruction;
+  uint32_t result_id = 0;
+  // These come from the module's debug information, and are empty or 0 without it. Like every
+  // message of this library, the names have their control characters escaped.
+  std::string function;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+struct CheckResult {
+  bool ok() const { return error.empty(); }
+
+  std::string error;
+  // In the module's order.
+  std::vector<Finding> findings;
+  // What else the user should know, a sentence or two each.
+  std::vector<std::string> notes;
+};
+
+struct FixResult {
+  bool ok() const { return error.empty(); }
+
+  // The cause of a failure, without a file name. The other members are then empty.
+  std::string error;
+  // In the host's byte order if `changed`, and otherwise the input word for word.
+  std::vector<uint32_t> words;
+  bool changed = false;
+  // Whether `words` had doubles that are now emulated.
+  bool emulated = false;
+  std::string msl;
+  // The input's instructions that were replaced.
+  std::vector<Finding> fixed;
+  // What the host program must do differently, as for a 64-bit specialization constant, and what
+  // else the user should know.
+  std::vector<std::string> notes;
+};
+
+// `module` may be in either byte order.
+FixResult fix(std::span<const uint32_t> module, const Options& options = {});
+
+// Finds what fix() would replace or refuse. Of the options, only those of validation matter.
+CheckResult check(std::span<const uint32_t> module, const Options& options = {});
+
+}  // namespace spirv_fix_f64
