@@ -6,6 +6,7 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -85,6 +86,25 @@ bool IsConstant(Bundle bundle) {
   return all;
 }
 
+// The result of an integer operation, if an operand of zero decides it. Arithmetic on several
+// words has many.
+template <Op op, class T>
+std::optional<Operand<T>> FoldZero(Operand<T> a, Operand<T> b) {
+  using enum Op;
+  constexpr auto kIsOneOf = [](auto... ops) { return ((op == ops) || ...); };
+  constexpr bool kGivesOther = kIsOneOf(kAdd, kSumLow, kOr, kXor);
+  constexpr bool kGivesZero = kIsOneOf(kAnd, kMultiply, kProductLow, kProductHigh, kSumCarry);
+  constexpr bool kIsShift = kIsOneOf(kShiftLeft, kShiftRight);
+  if (b.IsSameAs(0)) {
+    if (kGivesOther || kIsShift || kIsOneOf(kSubtract, kDifferenceLow)) return a;
+    if (kGivesZero || op == kDifferenceBorrow) return b;
+  } else if (a.IsSameAs(0)) {
+    if (kGivesOther) return b;
+    if (kGivesZero || kIsShift) return a;
+  }
+  return std::nullopt;
+}
+
 struct Traced {
   template <class T>
   using Storage = Operand<T>;
@@ -105,6 +125,8 @@ struct Traced {
       const auto [second] = others;
       if (first.is_constant()) return first.constant() == kDecisive ? first : second;
       if (second.is_constant()) return second.constant() == kDecisive ? second : first;
+    } else if constexpr (IntegerScalar<First> && std::same_as<First, R> && sizeof...(Rest) == 1) {
+      if (const auto folded = FoldZero<op>(first, rest...)) return *folded;
     }
     return Operand<R>::FromId(
         EmitOp(op, kScalarOf<R>, kScalarOf<First>, {first.id(), rest.id()...}));

@@ -1,0 +1,74 @@
+// Seeded operands with the structure that breaks software floating point: long runs of equal
+// bits, neighbouring exponents, and both ends of the range.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <random>
+
+namespace spirv_fix_f64 {
+
+class Cases {
+ public:
+  int Between(int least, int most) {
+    return least + static_cast<int>(random_() % static_cast<uint64_t>(most - least + 1));
+  }
+
+  uint64_t Pattern() {
+    switch (Between(0, 5)) {
+      case 0:
+        return Run() ^ Run();
+      case 1:
+        return Run() ^ Run() ^ Run() ^ Run() ^ Run();
+      case 2:
+        return random_() & ~Run();
+      case 3:
+        return random_() | Run();
+      case 4:
+        return static_cast<uint64_t>(Between(-2, 2));
+      default:
+        return random_();
+    }
+  }
+
+  // With about this unbiased exponent, kept within the format.
+  double Around(int exponent, int spread) {
+    const uint64_t field = std::clamp(exponent + 1023 + Between(-spread, spread), 0, 2047);
+    return std::bit_cast<double>(random_() << 63 | field << 52 | Pattern() << 12 >> 12);
+  }
+
+  double Any() {
+    constexpr std::array kEdges = {-1023, -959, -511, -149, -126, -24, -14, 0,
+                                   15,    31,   52,   63,   127,  511, 1024};
+    if (Between(0, 1) == 0) return Around(0, Between(0, 1) == 0 ? 60 : 1100);
+    return Around(kEdges[Between(0, kEdges.size() - 1)], 2);
+  }
+
+  // A second operand whose sum, product or quotient with x is delicate.
+  double PartnerOf(double x) {
+    const auto bits = std::bit_cast<uint64_t>(x);
+    const int exponent = static_cast<int>(bits >> 52 & 2047) - 1023;
+    const int edge = Between(0, 1) == 0 ? 1023 : Between(-1076, -1022);
+    switch (Between(0, 5)) {
+      case 0:
+        return std::bit_cast<double>((bits + (Pattern() >> Between(10, 63))) ^ random_() << 63);
+      case 1:
+        return Around(exponent, Between(0, 1) == 0 ? 2 : 130);
+      case 2:
+        return Around(edge - exponent, 1);
+      case 3:
+        return Around(exponent - edge, 1);
+      default:
+        return Any();
+    }
+  }
+
+ private:
+  uint64_t Run() { return ~uint64_t{0} >> Between(0, 63); }
+
+  std::mt19937_64 random_{1};
+};
+
+}  // namespace spirv_fix_f64
