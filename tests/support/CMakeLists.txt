@@ -1,2 +1,20 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr)
+
+# The Vulkan runner, which the benchmarks and examples share. It needs no GoogleTest.
+find_package(Vulkan REQUIRED)
+find_file(SPIRV_FIX_F64_SWIFTSHADER vk_swiftshader_icd.json
+          PATHS /usr/lib/chromium ${SPIRV_FIX_F64_DEPS_DIR}/swiftshader
+          DOC "SwiftShader's driver manifest")
+add_library(spirv_fix_f64_test_support STATIC
+            device.cpp draw.cpp drivers.cpp files.cpp pipeline.cpp process.cpp spirv.cpp)
+target_link_libraries(spirv_fix_f64_test_support PUBLIC Vulkan::Vulkan
+                      PRIVATE SPIRV-Tools-static spirv-cross-core ${CMAKE_DL_LIBS})
+# Vulkan's structures are meant to be zero where they are not named.
+target_compile_options(spirv_fix_f64_test_support PRIVATE -Wno-missing-field-initializers)
+set_source_files_properties(drivers.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HOST_PROCESSOR=\"${CMAKE_SYSTEM_PROCESSOR}\";SWIFTSHADER_MANIFEST=\"${SPIRV_FIX_F64_SWIFTSHADER}\"")
+set_source_files_properties(spirv.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+
+spirv_fix_f64_add_test(support SOURCES support_test.cpp LIBRARIES spirv_fix_f64_test_support)

@@ -1,0 +1,68 @@
+#include "tests/support/drivers.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <ostream>
+#include <stdexcept>
+#include <string_view>
+
+namespace spirv_fix_f64::test {
+namespace {
+
+constexpr const char* kCondaVariable = "SPIRV_FIX_F64_CONDA";
+
+// Loaders before 1.3.207 know only the second name.
+Environment Selecting(const std::filesystem::path& manifest) {
+  return {{"VK_DRIVER_FILES", manifest}, {"VK_ICD_FILENAMES", manifest}};
+}
+
+// Some builds of Mesa put the architecture in a manifest's name and some do not.
+Environment SelectingMesa(const std::filesystem::path& prefix, const std::string& driver) {
+  const std::filesystem::path folder = prefix / "share/vulkan/icd.d";
+  const std::filesystem::path plain = folder / (driver + "_icd.json");
+  return Selecting(exists(plain) ? plain : folder / (driver + "_icd." HOST_PROCESSOR ".json"));
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& stream, const Driver& driver) {
+  return stream << driver.name;
+}
+
+Driver Lavapipe() { return {"Lavapipe", SelectingMesa("/usr", "lvp")}; }
+
+Driver SwiftShader() { return {"SwiftShader", Selecting(SWIFTSHADER_MANIFEST)}; }
+
+Driver Radv(const std::string& family) {
+  Driver driver = {"Radv" + family, SelectingMesa("/usr", "radeon")};
+  driver.environment["RADV_FORCE_FAMILY"] = family;
+  return driver;
+}
+
+Driver DefaultGpu() { return {"DefaultGpu", {}}; }
+
+std::vector<Driver> DriversWithDoubles() {
+  std::vector<Driver> drivers = {Lavapipe()};
+  if (const auto prefix = CondaPrefix()) {
+    drivers.push_back({"CondaLavapipe", SelectingMesa(*prefix, "lvp")});
+  }
+  return drivers;
+}
+
+void LoadNewestDriverFirst() {
+  if (const char* prefix = std::getenv(kCondaVariable)) {
+    dlopen((std::filesystem::path(prefix) / "lib/libvulkan_lvp.so").c_str(), RTLD_NOW);
+  }
+}
+
+std::optional<std::filesystem::path> CondaPrefix() {
+  if (const char* prefix = std::getenv(kCondaVariable)) return prefix;
+  if (const char* ci = std::getenv("CI"); ci != nullptr && std::string_view(ci) == "true") {
+    throw std::runtime_error(
+        "CI=true needs SPIRV_FIX_F64_CONDA: a conda prefix with mesa-lavapipe and spirv-tools");
+  }
+  return std::nullopt;
+}
+
+}  // namespace spirv_fix_f64::test

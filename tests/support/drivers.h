@@ -1,0 +1,43 @@
+// The Vulkan drivers that tests and benchmarks run on.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/support/process.h"
+
+namespace spirv_fix_f64::test {
+
+struct Driver {
+  std::string name;         // Letters and digits only, so that it can name a test.
+  Environment environment;  // Makes a process see this driver alone.
+};
+
+// Prints the name, so that testing::PrintToStringParamName() works.
+std::ostream& operator<<(std::ostream& stream, const Driver& driver);
+
+// The system's lavapipe. Mesa 22 splits Fma and keeps subnormals.
+Driver Lavapipe();
+// Has neither Float64 nor Int64.
+Driver SwiftShader();
+// Compiles pipelines for an AMD chip that need not be present, and runs nothing.
+Driver Radv(const std::string& family = "gfx1100");
+// Whatever the loader finds, a real GPU before any other.
+Driver DefaultGpu();
+
+// Lavapipe(), and conda-forge's lavapipe, which fuses Fma and flushes subnormals, if there is a
+// CondaPrefix().
+std::vector<Driver> DriversWithDoubles();
+
+// Call before opening any driver. Drivers in one process share libraries of the same name, and
+// conda's lavapipe cannot do with the older ones that the system's drivers bring in.
+void LoadNewestDriverFirst();
+
+// The conda environment named by SPIRV_FIX_F64_CONDA, which holds a newer lavapipe and spirv-val.
+// It is optional unless CI=true.
+std::optional<std::filesystem::path> CondaPrefix();
+
+}  // namespace spirv_fix_f64::test

@@ -1,0 +1,127 @@
+// Runs SPIR-V on a device. The descriptor layout is read from the modules.
+//
+//   const Device& device = Open(Lavapipe());
+//   const Buffer in(device, inputs), out(device, inputs.size() * sizeof(double));
+//   ComputePipeline(device, {spirv}).Run({.buffers = Bind(in, out)}, groups);
+//   const std::vector<double> results = out.Read<double>();
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tests/support/device.h"
+#include "tests/support/files.h"
+
+namespace spirv_fix_f64::test {
+
+using Bytes = std::vector<std::byte>;
+
+template <class T>
+Bytes BytesOf(const T& value) {
+  Bytes bytes(sizeof(T));
+  std::memcpy(bytes.data(), &value, sizeof(T));
+  return bytes;
+}
+
+struct Shader {
+  Spirv code;
+  std::string entry_point = {};                   // By default the first one for the stage.
+  std::map<uint32_t, Bytes> specialization = {};  // By SpecId: {{0, BytesOf(1.5)}}.
+};
+
+struct Binding {
+  uint32_t set;
+  uint32_t binding;
+  const Buffer* buffer;
+};
+
+// Bindings 0, 1, 2... of set 0.
+template <class... Buffers>
+std::vector<Binding> Bind(const Buffers&... buffers) {
+  uint32_t next = 0;
+  return {Binding{0, next++, &buffers}...};
+}
+
+struct Arguments {
+  std::vector<Binding> buffers = {};  // Those that the modules do not declare are ignored.
+  Bytes push_constants = {};          // At most 128.
+};
+
+// What compute and graphics pipelines have in common.
+class Pipeline {
+ public:
+  // The compiler's own figures, such as "VGPRs" on RADV. Empty if the driver gives none.
+  std::map<std::string, double> Statistics() const;
+
+ protected:
+  explicit Pipeline(const Device& device) : device_(device) {}
+  // The result is valid as long as this pipeline.
+  VkPipelineShaderStageCreateInfo AddStage(const Shader& shader, VkShaderStageFlagBits stage);
+  // Call after the last AddStage().
+  VkPipelineLayout CreateLayout();
+  VkPipelineCreateFlags CreateFlags() const;
+  void Adopt(VkPipeline pipeline);
+  void RecordBinding(VkCommandBuffer commands, VkPipelineBindPoint point,
+                     const Arguments& arguments) const;
+
+  const Device& device_;
+  Cleanup cleanup_;
+  VkFormat color_format_ = VK_FORMAT_R32G32B32A32_SFLOAT;
+
+ private:
+  std::map<std::pair<uint32_t, uint32_t>, VkDescriptorType> descriptors_;  // By set and binding.
+  std::vector<VkDescriptorSet> sets_;
+  VkPipelineLayout layout_ = {};
+  VkPipeline pipeline_ = {};
+};
+
+class ComputePipeline : public Pipeline {
+ public:
+  ComputePipeline(const Device& device, const Shader& shader);
+
+  // Dispatches workgroups and waits. Returns the seconds taken by the device's clock.
+  double Run(const Arguments& arguments, uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) const;
+  // The time that the driver took to create the pipeline.
+  double compile_seconds() const { return compile_seconds_; }
+
+ private:
+  double compile_seconds_ = 0;
+};
+
+// Runs a module that reads binding 0 and writes `count` results to binding 1.
+template <class Out, class In>
+std::vector<Out> RunCompute(const Driver& driver, const Spirv& code, const std::vector<In>& inputs,
+                            size_t count, uint32_t groups = 1) {
+  const Device& device = Open(driver);
+  const Buffer in(device, inputs);
+  const Buffer out(device, count * sizeof(Out));
+  ComputePipeline(device, {code}).Run({.buffers = Bind(in, out)}, groups);
+  return out.template Read<Out>();
+}
+
+struct VertexInput {
+  uint32_t location;
+  VkFormat format;
+  uint32_t stride;
+  const Buffer* buffer;
+};
+
+struct Drawing {
+  Shader vertex;
+  Shader fragment;
+  Arguments arguments = {};
+  uint32_t width = 1;
+  uint32_t height = 1;
+  uint32_t vertex_count = 3;
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  std::vector<VertexInput> vertex_inputs = {};
+};
+
+// Draws into an image of four 32-bit channels, of the type of the fragment shader's output and
+// cleared to zero. Returns the pixels row by row.
+Buffer Draw(const Device& device, const Drawing& drawing);
+
+}  // namespace spirv_fix_f64::test
