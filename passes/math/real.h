@@ -2,8 +2,8 @@
 //
 // The algorithms assume that +, -, * and fma are at least as accurate as binary64 rounded to
 // nearest, where fma may be a multiply and an add. They compute only with zeros (of either sign)
-// and normal numbers. Everything else is classified and built through words, and whatever
-// arithmetic made of it on the usual path is discarded.
+// and normal numbers, and a subnormal may act as any number as tiny. Everything else is classified
+// and built through words, and whatever arithmetic made of it on the usual path is discarded.
 #pragma once
 
 #include <concepts>
@@ -34,7 +34,7 @@ concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int
   { Scale(x, integer) } -> std::same_as<F>;
   // -x where bit 31 of the word is set, else x.
   { FlipSign(x, word) } -> std::same_as<F>;
-  // Short approximations, within 2^-19.4, for x in [2^-120, 2^120]. The root's is finite at 0.
+  // Short approximations, within 2^-19.4, for x in [2^-120, 2^120].
   { ReciprocalSeed(x) } -> std::same_as<F>;
   { InverseSqrtSeed(x) } -> std::same_as<F>;
 };

@@ -15,6 +15,8 @@ enum class Op {
   kAbs,
   kNot,
   kFindMsb,
+  kBitCount,
+  kBitReverse,
   kReciprocal,
   kInverseSqrt,
   kBitcast,
@@ -66,6 +68,12 @@ R Compute(T a) {
   if constexpr (op == kNot && std::same_as<T, bool>) return !a;
   if constexpr (op == kNot && !std::same_as<T, bool>) return ~a;
   if constexpr (op == kFindMsb) return 31 - std::countl_zero(a);
+  if constexpr (op == kBitCount) return std::popcount(a);
+  if constexpr (op == kBitReverse) {
+    R reversed = 0;
+    for (int i = 0; i < 32; ++i) reversed |= (a >> i & 1) << (31 - i);
+    return reversed;
+  }
   if constexpr (op == kReciprocal) return 1 / a;
   if constexpr (op == kInverseSqrt) return 1 / std::sqrt(a);
   if constexpr (op == kBitcast) return std::bit_cast<R>(a);

@@ -18,3 +18,8 @@ set_source_files_properties(spirv.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 
 spirv_fix_f64_add_test(support SOURCES support_test.cpp LIBRARIES spirv_fix_f64_test_support)
+
+add_library(spirv_fix_f64_oracle STATIC oracle.cpp inputs.cpp)
+target_link_libraries(spirv_fix_f64_oracle PUBLIC PkgConfig::MPFR)
+target_compile_definitions(spirv_fix_f64_oracle PRIVATE
+                           SPIRV_FIX_F64_VECTORS="${PROJECT_SOURCE_DIR}/../shared/vectors")

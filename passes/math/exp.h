@@ -1,0 +1,56 @@
+// exp and exp2. Error budgets, here and in the other families, are in ULP of the result, for a
+// split fma and at the worst argument; the last rounding adds 0.5.
+#pragma once
+
+#include "passes/math/coefficients.h"
+#include "passes/math/split.h"
+#include "passes/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// -log2(3/4). It keeps the mantissa in [3/4, 3/2], so that mantissa - 1 rounds within 0.125.
+inline constexpr double kExpOffset = 0.415;
+// e^x is normal below the first, and 0 or infinite from the second on, as is 2^x.
+inline constexpr double kExpUsualLimit = 708;
+inline constexpr double kExpFiniteLimit = 2048;
+
+template <Real F>
+F ExpRare(F x, Scaled<F> power) {
+  const F result = Override(Denormalize(power), MagnitudeIsAtLeast(x, kExpFiniteLimit),
+                            Select(IsNegative(x), Word<F>(0), kInfinityWord));
+  return Override(result, IsNan(x), kNanWord);
+}
+
+template <Real F>
+F FinishExp(F x, double usual_limit, Scaled<F> power) {
+  return Unless<ExpRare<F>>(MagnitudeIsAtLeast(x, usual_limit),
+                            Scale(power.mantissa, power.exponent), x, power);
+}
+
+// e^x = 2^k e^r, r = x - k ln2. Rounding r 0.19, the polynomial 0.14, mantissa - 1 0.125.
+template <Real F>
+F Exp(F x) {
+  const auto k = Floor(x, kInverseLn2, kExpOffset);
+  const F r = fma(k.real, -kLn2Tail, fma(k.real, -kLn2Head, x));
+  return FinishExp<F>(x, kExpUsualLimit, {1.0 + fma(r * r, Polynomial(r, kExp), r), k.word});
+}
+
+// The same for a tail under 0.003. The head of r is never rounded, which saves 0.13.
+template <Real F>
+Scaled<F> ExpOfSum(Split<F> x) {
+  const auto k = Floor(x.head, kInverseLn2, kExpOffset);
+  const F head = fma(k.real, -kLn2Head, x.head);
+  const F tail = fma(k.real, -kLn2Tail, x.tail);
+  const F r = head + tail;
+  return {1.0 + (head + fma(r * r, Polynomial(r, kExp), tail)), k.word};
+}
+
+// 2^x = 2^k 2^r, r = x - k. The polynomial 0.17, mantissa - 1 0.25.
+template <Real F>
+F Exp2(F x) {
+  const auto k = Floor(x, 1.0, 0.5);
+  const F r = x - k.real;
+  return FinishExp<F>(x, 1021, {1.0 + fma(r, 0.5, r * Polynomial(r, kExp2)), k.word});
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,100 @@
+// asinh, acosh and atanh. Each is u = k ln2 + 2 atanh s with s found by one division, since
+// tanh((u - v)/2) = (sinh u - sinh v) / (cosh u + cosh v). Errors are those of LogarithmFrom.
+#pragma once
+
+#include "passes/math/log.h"
+#include "passes/math/split.h"
+#include "passes/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// Past this, both asinh x and acosh x are log 2x, and x^2 is out of a seed's range.
+inline constexpr double kHugeArgument = 0x1p59;
+
+// The multiple v = k ln2 nearest to u, from a rough e^u.
+template <Real F>
+struct Anchor {
+  Int<F> k;
+  F sinh;
+  F cosh;
+};
+
+template <Real F>
+Anchor<F> AnchorNear(F exp_u) {
+  const auto k = NearestExponent(exp_u);
+  const F up = PowerOfTwo<F>(k - 1);
+  const F down = PowerOfTwo<F>(-k - 1);
+  return {k, up - down, up + down};
+}
+
+// log 2|x| with the sign of a huge x; a tiny x, an infinity or NaN is its own result.
+template <Real F>
+F AsinhRare(F x) {
+  const F log = NaturalLog(LogarithmOf<F>({Abs(x), 1}));
+  return SelectWords(MagnitudeIsAtLeast(x, 1) && IsFinite(x), WithSignOf(log, x), x);
+}
+
+template <Real F>
+F Asinh(F x) {
+  const auto cosh = Root(fma(x, x, 1.0), [&](F s) { return fma(x, x, fma(-s, s, 1.0)); });
+  const auto anchor = AnchorNear(Abs(x) + cosh.head);
+  const F n = Abs(x) - anchor.sinh;
+  const F d_head = cosh.head + anchor.cosh;
+  const auto log = LogarithmFrom(anchor.k, n, d_head + cosh.tail,
+                                 [&](F q) { return fma(-q, cosh.tail, fma(-q, d_head, n)); });
+  return Unless<AsinhRare<F>>(MagnitudeIsOutside(x, kTiny, kHugeArgument),
+                              FlipSign(Scale(HalfLog(log), 1), HighWord(x)), x);
+}
+
+template <Real F>
+F AcoshRare(F x) {
+  return Override(Override(AsinhRare(x), IsOneOrMinusOne(x), 0),
+                  IsNegative(x) || !MagnitudeIsAtLeast(x, 1), kNanWord);
+}
+
+// x^2 - 1 = t^2 + 2t with t = x - 1. Rounding t^2 0.3, where the series' errors are small.
+template <Real F>
+F Acosh(F x) {
+  const F t = x - 1.0;
+  const auto sinh = Root(fma(t, t, t + t), [&](F s) { return fma(t, t, fma(-s, s, t + t)); });
+  const auto anchor = AnchorNear(x + sinh.head);
+  const F n_head = sinh.head - anchor.sinh;
+  const F d = x + anchor.cosh;
+  const F d_head = Shorten(d);
+  const F d_tail = (anchor.cosh - d_head) + x;
+  const auto log = LogarithmFrom(anchor.k, n_head, d, [&](F q) {
+    return fma(-q, d_tail, fma(-q, d_head, n_head) + sinh.tail);
+  });
+  return Unless<AcoshRare<F>>(IsOutside(x, 1, kHugeArgument) || IsOneOrMinusOne(x),
+                              Scale(HalfLog(log), 1), x);
+}
+
+template <Real F>
+F AtanhRare(F x) {
+  return Override(Override(x, MagnitudeIsAtLeast(x, 1), kNanWord), IsOneOrMinusOne(x),
+                  (HighWord(x) & kSignBit) | kInfinityWord);
+}
+
+// 2 atanh x = log(a/b) with a, b = 1 +- x, so s = (a - 2^k b) / (a + 2^k b). With u = 1 - 2^k b,
+// which is exact once b is rounded, s = (u + x) / (2 - u + x).
+template <Real F>
+F Atanh(F signed_x) {
+  const F x = Abs(signed_x);
+  const F a = 1.0 + x;
+  const F b = 1.0 - x;
+  const F b_error = (1.0 - b) - x;
+  const auto k = NearestExponent(a * ReciprocalSeed(b));
+  const F power = PowerOfTwo<F>(k);
+  const F u = fma(-power, b, 1.0);
+  const F d = fma(power, b, a);
+  const F d_head = Shorten(d);
+  const F d_tail = fma(power, b_error, ((2.0 - d_head) - u) + x);
+  const auto log = LogarithmFrom(k, u + x, d, [&](F q) {
+    return fma(-q, d_tail, fma(-power, b_error, fma(-q, d_head, u) + x));
+  });
+  // Below 2^-27, x^3/3 is under 0.17 ULP.
+  return Unless<AtanhRare<F>>(MagnitudeIsOutside(signed_x, 0x1p-27, 1),
+                              FlipSign(HalfLog(log), HighWord(signed_x)), signed_x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,85 @@
+// log and log2, and the series that the inverse hyperbolic functions share with them.
+#pragma once
+
+#include "passes/math/coefficients.h"
+#include "passes/math/split.h"
+#include "passes/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// A logarithm as k ln2 + 2 (atanh.head + atanh.tail).
+template <Real F>
+struct Logarithm {
+  F k;
+  Split<F> atanh;
+};
+
+// The k that puts x / 2^k in [sqrt(1/2), sqrt(2)), for a positive normal x.
+template <Real F>
+Int<F> NearestExponent(F x) {
+  return Signed(HighWord(x) - HighWordOf(0.70710678118654757)) >> kExponentShift;
+}
+
+// k ln2 + 2 atanh(n/d), for |n/d| <= 0.1716; `residual` is as for Divide. The quotient 0.1, the
+// series 0.1.
+template <Real F, class Residual>
+Logarithm<F> LogarithmFrom(Int<F> exponent, F n, F d, Residual residual) {
+  const F k = FromInt(Tag<F>(), exponent);
+  const auto [head, tail] = DivideBeside(k, n, d, residual);
+  const F s = head + tail;
+  const F z = s * s;
+  return {k, {head, fma(s * z, Polynomial(z, kAtanh), tail)}};
+}
+
+// log(2^k m) = k ln2 + 2 atanh((m - 1) / (m + 1)). The residual's product rounds within 0.1.
+template <Real F>
+Logarithm<F> LogarithmOf(Scaled<F> x) {
+  const auto k = NearestExponent(x.mantissa);
+  const F m = Scale(x.mantissa, -k);
+  const F f = m - 1.0;
+  return LogarithmFrom(k + x.exponent, f, m + 1.0,
+                       [&](F q) { return fma(-q, f, fma(q, -2.0, f)); });
+}
+
+// The heads add exactly, here and in BinaryLog.
+template <Real F>
+F HalfLog(Logarithm<F> log) {
+  return fma(log.k, kLn2Head / 2, log.atanh.head) + fma(log.k, kLn2Tail / 2, log.atanh.tail);
+}
+
+template <Real F>
+F NaturalLog(Logarithm<F> log) {
+  return HalfLog(log) * 2.0;
+}
+
+template <Real F>
+F BinaryLog(Logarithm<F> log) {
+  const auto [head, tail] = log.atanh;
+  return fma(head, 2 * kInverseLn2Head, log.k) +
+         fma(tail, 2 * kInverseLn2, head * (2 * kInverseLn2Tail));
+}
+
+template <Real F, F (*finish)(Logarithm<F>)>
+F LogRare(F x) {
+  F result = SelectWords(IsFinite(x), finish(LogarithmOf(Normalize(x))), x);
+  result = Override(result, IsNegative(x) || IsNan(x), kNanWord);
+  return Override(result, IsZero(x), kSignBit | kInfinityWord);
+}
+
+template <Real F, F (*finish)(Logarithm<F>)>
+F LogInBase(F x) {
+  return Unless<LogRare<F, finish>>(IsOutside(x, kSmallestNormal, HUGE_VAL),
+                                    finish(LogarithmOf<F>({x, 0})), x);
+}
+
+template <Real F>
+F Log(F x) {
+  return LogInBase<F, NaturalLog<F>>(x);
+}
+
+template <Real F>
+F Log2(F x) {
+  return LogInBase<F, BinaryLog<F>>(x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,122 @@
+// pow, as e^(y log|x|). An exponent of up to 745 magnifies the logarithm's error, so that is kept
+// to 2^-67, which costs 0.05.
+#pragma once
+
+#include <tuple>
+
+#include "passes/math/coefficients.h"
+#include "passes/math/exp.h"
+#include "passes/math/split.h"
+#include "passes/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// log(x)/2 with a short head. x = 2^k m, and m is within 13% of c = (5/4)^j, j = 0, 1 or 2:
+// log x = k ln2 + j ln(5/4) + 2 atanh s, s = (m - c) / (m + c).
+template <Real F>
+Split<F> PreciseHalfLog(Scaled<F> x) {
+  const auto exponent = Signed(HighWord(x.mantissa) - HighWordOf(0.88388)) >> kExponentShift;
+  const F m = Scale(x.mantissa, -exponent);
+  const auto past_first = HighWord(m) >= HighWordOf(1.118);
+  const auto past_second = HighWord(m) >= HighWordOf(1.3975);
+  const F c = SelectShort<F>(past_second, 1.5625, SelectShort<F>(past_first, 1.25, 1.0));
+  const F j = SelectShort<F>(past_second, 2.0, SelectShort<F>(past_first, 1.0, 0.0));
+  const F k = FromInt(Tag<F>(), exponent + x.exponent);
+
+  // s = q + low to 2^-70: the reciprocal takes a cubic step.
+  const F n = m - c;
+  const F d = m + c;
+  const F d_head = Shorten(d);
+  const F seed = ReciprocalSeed(d);
+  const F error = fma(-d, seed, 1.0);
+  const F q = Shorten(n * seed);
+  const F residual = fma(-q, (c - d_head) + m, fma(-q, d_head, n));
+  const F low = residual * fma(fma(error, error, error), seed, seed);
+  const F s = q + low;
+
+  // s^3/3 = q third + q (remainder/3 + low s), where q^2 = 3 third + remainder exactly.
+  const F q_squared = q * q;
+  const F third = Shorten(q_squared * (1.0 / 3));
+  const F cube_tail = fma(fma(third, -3.0, q_squared), 1.0 / 3, low * s);
+  const F z = s * s;
+  const F series = fma(s * z * z, Polynomial(z, kAtanhNarrow), fma(q, cube_tail, low));
+
+  const F base = fma(k, kLn2Head / 2, j * (kLnFiveQuartersHead / 2));
+  const F small = fma(k, kLn2Tail / 2, fma(j, kLnFiveQuartersTail / 2, series));
+  const F head = Shorten(fma(q, third, base + q));
+  return {head, fma(q, third, (base - head) + q) + small};
+}
+
+// |x|^y, right where x is finite and not zero and |y log x| < kExpFiniteLimit.
+template <Real F>
+struct Power {
+  Scaled<F> value;
+  F rough_log;
+  auto Fields() { return std::tie(value, rough_log); }
+};
+
+template <Real F>
+Power<F> PowerOfMagnitude(F x, F y) {
+  const Scaled<F> as_given = {FromWords(Tag<F>(), Magnitude(x), LowWord(x)), 0};
+  const auto log =
+      PreciseHalfLog(Unless<Normalize<F>>(!MagnitudeIsAtLeast(x, kSmallestNormal), as_given, x));
+  const F twice_y = y + y;
+  const auto [y_head, y_tail] = SplitShort(twice_y);
+  const F head = y_head * log.head;
+  return {ExpOfSum<F>({head, fma(y_tail, log.head, twice_y * log.tail)}), head};
+}
+
+template <Real F>
+struct Parity {
+  Bool<F> is_integer;
+  Bool<F> is_odd;
+};
+
+// Infinities count as even. Zero is left to the caller.
+template <Real F>
+Parity<F> ParityOf(F y) {
+  const auto exponent = Signed(Magnitude(y) >> kExponentShift) - kExponentBias;
+  const auto upper = kSignBit | HighWord(y) << 11 | LowWord(y) >> 21;
+  const auto lower = LowWord(y) << 11;
+  const auto units_in_upper = exponent < 32;
+  const auto from_units_on = Select(units_in_upper, upper, lower) << (Bits(Min(exponent, 63)) & 31);
+  const auto fraction = from_units_on << 1 | Select(units_in_upper, lower, 0);
+  const auto is_integer = exponent >= 0 && fraction == 0;
+  return {is_integer, is_integer && from_units_on != 0};
+}
+
+// Past this, |x|^y is 0 or infinite for every |x| but 1.
+inline constexpr double kHugeExponent = 0x1p64;
+
+// The cases of C99 F.9.4.4, each overriding those before it.
+template <Real F>
+F PowRare(F x, F y, Power<F> power) {
+  const auto is_extreme = IsZero(x) || !IsFinite(x) || MagnitudeIsAtLeast(y, kHugeExponent) ||
+                          MagnitudeIsAtLeast(power.rough_log, kExpFiniteLimit);
+  const auto grows = MagnitudeIsAtLeast(x, 1) != IsNegative(y);
+  F result =
+      Override(Denormalize(power.value), is_extreme, Select(grows, Word<F>(kInfinityWord), 0));
+  result = Override(result, IsOneOrMinusOne(x), HighWordOf(1));
+
+  const auto [is_integer, is_odd] = ParityOf(y);
+  result = SelectWords(is_odd, WithSignOf(result, x), result);
+  const auto is_complex = IsNegative(x) && IsFinite(x) && !IsZero(x) && !is_integer;
+  result = Override(result, is_complex || IsNan(x) || IsNan(y), kNanWord);
+  return Override(result, IsZero(y) || (IsOneOrMinusOne(x) && !IsNegative(x)), HighWordOf(1));
+}
+
+template <Real F>
+F FinishPow(F x, F y, Power<F> power) {
+  const auto is_rare = IsOutside(x, kSmallestNormal, HUGE_VAL) ||
+                       MagnitudeIsAtLeast(y, kHugeExponent) ||
+                       MagnitudeIsAtLeast(power.rough_log, kExpUsualLimit);
+  return Unless<PowRare<F>>(is_rare, Scale(power.value.mantissa, power.value.exponent), x, y,
+                            power);
+}
+
+template <Real F>
+F Pow(F x, F y) {
+  return FinishPow(x, y, PowerOfMagnitude(x, y));
+}
+
+}  // namespace spirv_fix_f64

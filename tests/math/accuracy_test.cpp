@@ -1,0 +1,79 @@
+// The algorithms against MPFR on the CPU. SPIRV_FIX_F64_SAMPLES raises the number of random inputs.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "passes/math/pow_constant.h"
+#include "tests/math/host_math.h"
+#include "tests/support/oracle.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+size_t SampleCount() {
+  const char* count = std::getenv("SPIRV_FIX_F64_SAMPLES");
+  return count != nullptr ? std::strtoull(count, nullptr, 10) : 200'000;
+}
+
+template <class Evaluate>
+void ExpectUnderOneUlp(std::string_view function, std::string_view label,
+                       const std::vector<Input>& inputs, Evaluate evaluate) {
+  const auto& arithmetics = HostArithmetics();
+  std::vector<WorstCase> worst(arithmetics.size());
+  for (const Input input : inputs) {
+    const Truth truth(function, input);
+    for (size_t i = 0; i < worst.size(); ++i) {
+      worst[i].Add(input, evaluate(arithmetics[i], input), truth);
+    }
+  }
+  for (size_t i = 0; i < worst.size(); ++i) {
+    EXPECT_LT(worst[i].ulp, 1) << label;
+    std::cout << label << " (" << arithmetics[i].name << "): " << worst[i].Describe() << '\n';
+  }
+}
+
+class Form : public testing::TestWithParam<size_t> {};
+
+TEST_P(Form, IsUnderOneUlpInEveryArithmetic) {
+  const HostForm& form = HostArithmetics().front().forms[GetParam()];
+  ExpectUnderOneUlp(form.function, form.name, AllInputs(form.function, SampleCount(), 1),
+                    [](const HostArithmetic& arithmetic, Input input) {
+                      return arithmetic.forms[GetParam()].evaluate(input.x, input.y);
+                    });
+}
+
+INSTANTIATE_TEST_SUITE_P(Host, Form,
+                         testing::Range<size_t>(0, HostArithmetics().front().forms.size()),
+                         [](const auto& test) {
+                           return HostArithmetics().front().forms[test.param].name;
+                         });
+
+TEST(PowWithExponent, IsUnderOneUlpInEveryArithmetic) {
+  std::vector<double> exponents = {0.5, -0.5};
+  for (int n = -kLargestUnrolledExponent; n <= kLargestUnrolledExponent; ++n)
+    exponents.push_back(n);
+  std::vector<Input> inputs;
+  for (const double y : exponents) {
+    for (const Input base : AllInputs("Degrees", SampleCount() / 20, 2))
+      inputs.push_back({base.x, y});
+  }
+  ExpectUnderOneUlp("Pow", "PowWithExponent", inputs,
+                    [](const HostArithmetic& arithmetic, Input input) {
+                      return arithmetic.pow_with_exponent(input.x, input.y);
+                    });
+}
+
+TEST(Oracle, MeasuresInUlpAndInsistsOnExactAndSpecialValues) {
+  EXPECT_NEAR(Truth("Exp", {1}).ErrorOf(0x1.5bf0a8b145769p+1), 0.3255, 1e-4);
+  EXPECT_NEAR(Truth("Exp", {1}).ErrorOf(0x1.5bf0a8b145768p+1), 1.3255, 1e-4);
+  EXPECT_NEAR(Truth("Exp2", {-1073.5}).ErrorOf(0x1p-1074), 0.4142, 1e-4);
+  EXPECT_GE(Truth("Exp", {0}).ErrorOf(1 - 0x1p-53), 1);
+  EXPECT_GE(Truth("Sin", {-0.0}).ErrorOf(0.0), 1);
+  EXPECT_GE(Truth("Log", {-1}).ErrorOf(0.0), 1);
+  EXPECT_GE(Truth("Log", {2}).ErrorOf(NAN), 1);
+  EXPECT_GE(Truth("Exp", {710}).ErrorOf(0x1.fffffffffffffp1023), 1);
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test

@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cfloat>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <numbers>
+#include <random>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+
+#include "tests/support/oracle.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using std::numbers::ln2;
+using std::numbers::pi;
+
+bool IsBinary(std::string_view function) { return function == "Pow" || function == "Atan2"; }
+bool IsTrig(std::string_view function) {
+  return function == "Sin" || function == "Cos" || function == "Tan";
+}
+
+// The standard distributions differ between libraries; these do not.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : engine_(seed) {}
+  uint64_t Below(uint64_t limit) { return engine_() % limit; }
+  double Sign() { return Below(2) == 0 ? 1 : -1; }
+  double AnyBits() { return std::bit_cast<double>(engine_()); }
+  // With a random mantissa at any magnitude.
+  double Between(double low, double high) {
+    const double x = low + (high - low) * std::ldexp(static_cast<double>(engine_() >> 11), -53);
+    return std::bit_cast<double>(std::bit_cast<uint64_t>(x) ^ Below(1 << 16));
+  }
+  double Binades(int low, int high) {
+    return std::ldexp(Between(1, 2), low + static_cast<int>(Below(high - low)));
+  }
+  double Near(double centre) { return centre * (1 + Sign() * Binades(-54, -2)); }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+double OneOperand(std::string_view function, Random& random) {
+  switch (random.Below(12)) {
+    case 0:
+      return random.AnyBits();
+    case 1:
+      return random.Sign() * random.Binades(-70, 70);
+    case 2:
+      return random.Sign() * random.Binades(-1075, -1000);
+    case 3:
+      return random.Sign() * random.Near(1);
+    case 4:
+      return random.Between(-40, 40);
+    case 5:
+      return IsTrig(function) ? random.Near(static_cast<double>(random.Below(1 << 20)) * pi / 2)
+                              : random.Between(-1100, 1100);
+    case 6:
+      return random.Sign() * random.Near(static_cast<double>(1 + random.Below(16)) *
+                                         (IsTrig(function) ? pi / 4 : ln2 / 4));
+    case 7:
+    case 8:
+      return random.Between(-4, 4);
+    default:
+      return random.Sign() * random.Binades(-3, 1);
+  }
+}
+
+Input PowOperands(Random& random) {
+  const double x = std::fabs(OneOperand("Pow", random));
+  const double per_binade = 1 / std::log2(x);
+  switch (random.Below(6)) {
+    case 0:
+      return {random.Sign() * x, OneOperand("Pow", random)};
+    case 1:
+      return {random.Sign() * x, std::round(random.Between(-1080, 1030) * per_binade)};
+    case 2:
+      return {x, random.Between(1020, 1025) * per_binade};
+    case 3:
+      return {x, random.Between(-1077, -1018) * per_binade};
+    default:
+      return {x, random.Between(-1080, 1030) * per_binade};
+  }
+}
+
+Input Atan2Operands(Random& random) {
+  const double first = OneOperand("Atan2", random);
+  return {first, random.Below(2) == 0 ? OneOperand("Atan2", random)
+                                      : first * random.Sign() * random.Binades(-2, 3)};
+}
+
+void AddWithSigns(std::vector<double>& values, double x) { values.insert(values.end(), {x, -x}); }
+
+std::vector<double> CommonValues() {
+  std::vector<double> values = {NAN};
+  for (const double x : {0.0,         HUGE_VAL,   DBL_TRUE_MIN, 3 * DBL_TRUE_MIN,
+                         DBL_MIN,     DBL_MAX,    0.25,         0.5,
+                         1 - 0x1p-53, 1.0,        1 + 0x1p-52,  1.5,
+                         2.0,         3.0,        4.0,          5.0,
+                         9.0,         10.0,       22.0,         33.0,
+                         1023.0,      1024.0,     1074.0,       1075.0,
+                         0x1p31 + 1,  0x1p32 + 1, 0x1p32 + 0.5, 0x1p52 - 0.5,
+                         0x1p52 + 1,  0x1p53 - 1, 0x1p53,       0x1p63,
+                         0x1p64,      0x1p119,    0x1p-119,     0x1p-120,
+                         1e300,       1e-300}) {
+    AddWithSigns(values, x);
+  }
+  return values;
+}
+
+}  // namespace
+
+std::vector<Input> SpecialInputs(std::string_view function) {
+  std::vector<double> values = CommonValues();
+  std::vector<Input> inputs;
+  if (IsBinary(function)) {
+    for (const double x : values) {
+      for (const double y : values) inputs.push_back({x, y});
+    }
+    for (int base = 2; base < 40; ++base) {
+      for (int power = 0; power < 34; ++power) inputs.push_back({1.0 * base, 1.0 * power});
+      inputs.push_back({1.0 * base * base, 1.5});
+    }
+    return inputs;
+  }
+  std::vector<double> limits = {18.5,       19,         90,         180,
+                                708,        1021,       pi,         pi / 2,
+                                pi / 4,     0x1.9p19,   1024 * ln2, 1025 * ln2,
+                                1022 * ln2, 1074 * ln2, 1075 * ln2, DBL_MAX / 180 * pi};
+  for (int exponent = -1074; exponent < 1024; ++exponent) limits.push_back(std::ldexp(1, exponent));
+  for (const double limit : limits) {
+    for (const double x : {std::nextafter(limit, 0), limit, std::nextafter(limit, HUGE_VAL)}) {
+      AddWithSigns(values, x);
+    }
+  }
+  for (int whole = 1; whole < 1100; ++whole) AddWithSigns(values, whole);
+  for (const double x : values) inputs.push_back({x});
+  return inputs;
+}
+
+std::vector<Input> RandomInputs(std::string_view function, size_t count, uint64_t seed) {
+  Random random(seed);
+  std::vector<Input> inputs(count);
+  std::ranges::generate(inputs, [&]() -> Input {
+    if (function == "Pow") return PowOperands(random);
+    if (function == "Atan2") return Atan2Operands(random);
+    const double x = OneOperand(function, random);
+    // Most inputs go into the function's domain.
+    if (random.Below(16) == 0) return {x};
+    if (function == "Acosh") return {std::fabs(x) < 1 ? 1 + std::fabs(x) : std::fabs(x)};
+    if (function.starts_with("Log")) return {std::fabs(x)};
+    const bool is_bounded = function == "Asin" || function == "Acos" || function == "Atanh";
+    return {is_bounded && std::fabs(x) > 1 ? 1 / x : x};
+  });
+  return inputs;
+}
+
+std::vector<std::vector<double>> PublicVectorRows(std::string_view stem) {
+  namespace fs = std::filesystem;
+  const fs::path root = SPIRV_FIX_F64_VECTORS;
+  if (!fs::is_directory(root)) {
+    const char* ci = std::getenv("CI");
+    if (ci != nullptr && std::string_view(ci) == "true") {
+      throw std::runtime_error("CI needs the public vectors in " + root.string());
+    }
+    return {};
+  }
+  std::vector<std::vector<double>> rows;
+  for (const fs::path& source : std::set<fs::path>(fs::directory_iterator(root), {})) {
+    std::ifstream file(source / (std::string(stem) + ".txt"));
+    for (std::string line; std::getline(file, line);) {
+      std::istringstream words(line);
+      std::vector<double> row;
+      for (std::string word; words >> word;) row.push_back(std::strtod(word.c_str(), nullptr));
+      if (!row.empty()) rows.push_back(std::move(row));
+    }
+  }
+  return rows;
+}
+
+std::vector<Input> PublicVectors(std::string_view function) {
+  std::string stem(function);
+  stem[0] = static_cast<char>(std::tolower(stem[0]));
+  std::vector<Input> inputs;
+  // The hardest reductions are listed under sin and cos, and suit all three.
+  for (const std::string& name :
+       IsTrig(function) ? std::set<std::string>{stem, "sin", "cos"} : std::set<std::string>{stem}) {
+    for (const auto& row : PublicVectorRows(name)) {
+      inputs.push_back({row.front(), row.back()});
+      inputs.push_back({-row.front(), row.back()});
+    }
+  }
+  return inputs;
+}
+
+std::vector<Input> AllInputs(std::string_view function, size_t random_count, uint64_t seed) {
+  std::vector<Input> inputs = SpecialInputs(function);
+  for (const auto& more : {PublicVectors(function), RandomInputs(function, random_count, seed)}) {
+    inputs.insert(inputs.end(), more.begin(), more.end());
+  }
+  return inputs;
+}
+
+}  // namespace spirv_fix_f64::test
