@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "passes/definitions.h"
+
 namespace spvtools::opt {
 class BasicBlock;
 class Instruction;
@@ -35,5 +37,9 @@ struct Site {
 
 // In the module's order. The module need not be valid.
 std::vector<Site> FindSites(spvtools::opt::IRContext& context);
+std::vector<Site> FindSites(spvtools::opt::IRContext& context, const Definitions& definitions);
+
+// The double that `value` was converted from, or 0.
+uint32_t DoubleBehind(uint32_t value, const Definitions& definitions);
 
 }  // namespace spirv_fix_f64

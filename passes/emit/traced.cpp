@@ -37,6 +37,10 @@ uint32_t EmitOp(Op op, Scalar result_type, Scalar operand_type, const Ids& opera
       return core(is_bool ? OpLogicalNot : OpNot);
     case Op::kFindMsb:
       return glsl(GLSLstd450FindUMsb);
+    case Op::kBitCount:
+      return core(OpBitCount);
+    case Op::kBitReverse:
+      return core(OpBitReverse);
     case Op::kReciprocal:
       return emitter.Emit(OpFDiv, type, {Operand<float>(1).id(), operands[0]});
     case Op::kInverseSqrt:

@@ -44,6 +44,7 @@ class Operand {
   uint32_t id() const {
     return is_constant() ? Emitter::Current().declarations().Constant(kScalarOf<T>, bits()) : id_;
   }
+  bool Is(int value) const { return is_constant() && constant_ == static_cast<T>(value); }
   bool IsSameAs(Operand other) const { return id_ == other.id_ && bits() == other.bits(); }
 
  private:
@@ -86,25 +87,6 @@ bool IsConstant(Bundle bundle) {
   return all;
 }
 
-// The result of an integer operation, if an operand of zero decides it. Arithmetic on several
-// words has many.
-template <Op op, class T>
-std::optional<Operand<T>> FoldZero(Operand<T> a, Operand<T> b) {
-  using enum Op;
-  constexpr auto kIsOneOf = [](auto... ops) { return ((op == ops) || ...); };
-  constexpr bool kGivesOther = kIsOneOf(kAdd, kSumLow, kOr, kXor);
-  constexpr bool kGivesZero = kIsOneOf(kAnd, kMultiply, kProductLow, kProductHigh, kSumCarry);
-  constexpr bool kIsShift = kIsOneOf(kShiftLeft, kShiftRight);
-  if (b.IsSameAs(0)) {
-    if (kGivesOther || kIsShift || kIsOneOf(kSubtract, kDifferenceLow)) return a;
-    if (kGivesZero || op == kDifferenceBorrow) return b;
-  } else if (a.IsSameAs(0)) {
-    if (kGivesOther) return b;
-    if (kGivesZero || kIsShift) return a;
-  }
-  return std::nullopt;
-}
-
 struct Traced {
   template <class T>
   using Storage = Operand<T>;
@@ -115,19 +97,7 @@ struct Traced {
     if (first.is_constant() && (rest.is_constant() && ...)) {
       return Compute<op, R>(first.constant(), rest.constant()...);
     }
-    const std::tuple others = {rest...};
-    if constexpr (op == Op::kSelect) {
-      const auto [if_true, if_false] = others;
-      if (first.is_constant()) return first.constant() ? if_true : if_false;
-      if (if_true.IsSameAs(if_false)) return if_true;
-    } else if constexpr (std::same_as<First, bool> && (op == Op::kAnd || op == Op::kOr)) {
-      constexpr bool kDecisive = op == Op::kOr;
-      const auto [second] = others;
-      if (first.is_constant()) return first.constant() == kDecisive ? first : second;
-      if (second.is_constant()) return second.constant() == kDecisive ? second : first;
-    } else if constexpr (IntegerScalar<First> && std::same_as<First, R> && sizeof...(Rest) == 1) {
-      if (const auto folded = FoldZero<op>(first, rest...)) return *folded;
-    }
+    if (const std::optional<Operand<R>> simpler = Simplify<op, R>(first, rest...)) return *simpler;
     return Operand<R>::FromId(
         EmitOp(op, kScalarOf<R>, kScalarOf<First>, {first.id(), rest.id()...}));
   }
@@ -166,6 +136,50 @@ struct Traced {
 
   static bool IsKnownFalse(Condition condition) {
     return IsConstant(condition) && !condition.storage().constant();
+  }
+
+ private:
+  // Identities for constant operands. On doubles they hold for finite values, up to the sign of
+  // zero, which is all that math/real.h promises.
+  template <Op op, class R, class T>
+  static std::optional<Operand<R>> Simplify(Operand<T> /*unused*/) {
+    return std::nullopt;
+  }
+
+  template <Op op, class R, class T>
+  static std::optional<Operand<R>> Simplify(Operand<T> a, Operand<T> b) {
+    using enum Op;
+    constexpr auto kIsOneOf = [](auto... ops) { return ((op == ops) || ...); };
+    constexpr bool kIsBool = std::same_as<T, bool>;
+    constexpr bool kIsShift = kIsOneOf(kShiftLeft, kShiftRight);
+    constexpr bool kIsDifference = kIsOneOf(kSubtract, kDifferenceLow);
+    constexpr bool kZeroIsNeutral = kIsOneOf(kAdd, kSumLow, kOr, kXor);
+    constexpr bool kZeroDecides = kIsOneOf(kAnd, kMultiply, kProductLow, kProductHigh, kSumCarry);
+    constexpr bool kOneIsNeutral = op == kMultiply || (kIsBool && op == kAnd);
+    constexpr bool kOneDecides = kIsBool && op == kOr;
+    if constexpr (std::same_as<R, T>) {
+      for (const auto& [known, other] : {std::pair(a, b), std::pair(b, a)}) {
+        if ((kZeroIsNeutral && known.Is(0)) || (kOneIsNeutral && known.Is(1))) return other;
+        if ((kZeroDecides && known.Is(0)) || (kOneDecides && known.Is(1))) return known;
+      }
+      if (((kIsShift || kIsDifference) && b.Is(0)) || (kIsShift && a.Is(0))) return a;
+      if ((op == kDifferenceBorrow && b.Is(0)) || (kIsDifference && a.IsSameAs(b))) return T{};
+    }
+    return std::nullopt;
+  }
+
+  template <Op op, class R, class T>
+  static std::optional<Operand<R>> Simplify(Operand<T> a, Operand<R> b, Operand<R> c) {
+    if constexpr (op == Op::kSelect) {
+      if (a.is_constant()) return a.constant() ? b : c;
+      if (b.IsSameAs(c)) return b;
+    } else {
+      if (const auto product = Simplify<Op::kMultiply, R>(a, b)) {
+        return Apply<Op::kAdd, R>(*product, c);
+      }
+      if (c.Is(0)) return Apply<Op::kMultiply, R>(a, b);
+    }
+    return std::nullopt;
   }
 };
 

@@ -1,0 +1,101 @@
+#include "passes/lower/math_sites.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "passes/lower/components.h"
+#include "passes/lower/traced_math.h"
+#include "passes/math/instructions.h"
+#include "source/opt/basic_block.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using spvtools::opt::Instruction;
+using enum spv::Op;
+
+// One component of a double or a vector of them, as a constant where the module spells one.
+TracedDouble DoubleComponent(uint32_t value, uint32_t index, const Definitions& definitions) {
+  const Instruction* definition = definitions.Find(value);
+  if (definition->opcode() == OpConstantComposite && index < definition->NumInOperands()) {
+    definition = definitions.Find(definition->GetSingleWordInOperand(index));
+  }
+  if (definition != nullptr && definition->opcode() == OpConstantNull) return 0.0;
+  if (definition != nullptr && definition->opcode() == OpConstant &&
+      definition->GetInOperand(0).words.size() == 2) {
+    return std::bit_cast<double>(definition->GetInOperand(0).AsLiteralUint64());
+  }
+  return FromIds<TracedDouble>({Component(value, definitions.ShapeOf(value), index)});
+}
+
+uint32_t WithoutSignChange(uint32_t value, const Definitions& definitions) {
+  const Instruction& definition = *definitions.Find(value);
+  if (definition.opcode() != OpFNegate && definitions.GlslNumber(definition) != GLSLstd450FAbs) {
+    return value;
+  }
+  const uint32_t source = OperandsOf(definition).front();
+  return definitions.ShapeOf(source) == definitions.ShapeOf(value) ? source : value;
+}
+
+// Front ends load a variable, or repeat an expression, at each use. Equal spellings are a guess
+// that two values are equal, and a wrong guess costs only speed: the driver does the sharing.
+void AddSpellings(const spvtools::opt::BasicBlock& block,
+                  std::unordered_map<uint32_t, uint64_t>& spellings) {
+  for (const Instruction& instruction : block) {
+    if (!instruction.HasResultId() || instruction.opcode() == OpVariable) continue;
+    auto hash = static_cast<uint64_t>(instruction.opcode());
+    for (uint32_t i = 0; i < instruction.NumInOperands(); ++i) {
+      const auto& operand = instruction.GetInOperand(i);
+      const auto known =
+          spvIsIdType(operand.type) ? spellings.find(operand.words[0]) : spellings.end();
+      hash = (hash ^ (known != spellings.end() ? known->second : operand.words[0])) * 0x100000001b3;
+    }
+    spellings[instruction.result_id()] = hash;
+  }
+}
+
+}  // namespace
+
+bool IsWellTypedMathSite(const Instruction& site, const Definitions& definitions) {
+  return std::ranges::all_of(OperandsOf(site), [&](uint32_t operand) {
+    return definitions.ShapeOf(operand) == definitions.ShapeOfType(site.type_id());
+  });
+}
+
+MathSiteLowering::MathSiteLowering(std::span<const Site> sites, const Definitions& definitions)
+    : definitions_(definitions) {
+  for (const Site& site : sites) {
+    if (site.kind != Site::Kind::kMath) continue;
+    if (!spellings_.contains(site.instruction->result_id())) AddSpellings(*site.block, spellings_);
+    auto& names = companions_[ArgumentOf(site)];
+    if (std::ranges::count(names, site.name) == 0) names.push_back(site.name);
+  }
+}
+
+MathSiteLowering::Argument MathSiteLowering::ArgumentOf(const Site& site) const {
+  const uint32_t x = OperandsOf(*site.instruction).front();
+  const auto spelling = spellings_.find(x);
+  return {site.block, spelling != spellings_.end() ? spelling->second : x};
+}
+
+uint32_t MathSiteLowering::Lower(const Site& site, bool outline) {
+  const Instruction& instruction = *site.instruction;
+  const Ids operands = OperandsOf(instruction);
+  const uint32_t type = instruction.type_id();
+  return FromComponents(type, definitions_.ShapeOfType(type), [&](uint32_t index) {
+    const auto component = [&](uint32_t value) {
+      return DoubleComponent(value, index, definitions_);
+    };
+    const MathCall call = {
+        .row = *FindMathRow(definitions_.GlslNumber(instruction)),
+        .x = component(operands.front()),
+        .y = component(operands.back()),
+        .x_up_to_sign = component(WithoutSignChange(operands.front(), definitions_)),
+        .companions = companions_[ArgumentOf(site)]};
+    return (outline ? CallMath(call) : ExpandMath(call)).storage().id();
+  });
+}
+
+}  // namespace spirv_fix_f64

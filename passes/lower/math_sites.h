@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "passes/definitions.h"
+#include "passes/sites.h"
+
+namespace spirv_fix_f64 {
+
+// Whether the operands of a Site::Kind::kMath instruction have its result's type.
+bool IsWellTypedMathSite(const spvtools::opt::Instruction& site, const Definitions& definitions);
+
+// Lowers kMath sites, using what the module shows of their operands.
+class MathSiteLowering {
+ public:
+  MathSiteLowering(std::span<const Site> sites, const Definitions& definitions);
+
+  // Emits the value of one of the sites: inline, or as calls of a shared function.
+  uint32_t Lower(const Site& site, bool outline);
+
+ private:
+  using Argument = std::pair<const spvtools::opt::BasicBlock*, uint64_t>;
+
+  Argument ArgumentOf(const Site& site) const;
+
+  const Definitions& definitions_;
+  // Hashes of the expressions that values come from.
+  std::unordered_map<uint32_t, uint64_t> spellings_;
+  std::map<Argument, std::vector<std::string_view>> companions_;
+};
+
+}  // namespace spirv_fix_f64
