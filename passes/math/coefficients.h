@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "passes/math/real.h"
+
 namespace spirv_fix_f64 {
 
 inline constexpr double kInverseLn2 = 0x1.71547652b82fep0;
@@ -35,81 +37,93 @@ inline constexpr uint32_t kTwoOverPiBits[] = {
 };
 
 // e^r = 1 + r + r^2 P(r) on [-0.291, 0.409]. Relative error under 2^-57.
-inline constexpr double kExp[] = {
+inline constexpr double kExpTerms[] = {
     0x1.ffffffffffffep-2,  0x1.55555555556fcp-3,  0x1.5555555555facp-5,  0x1.1111111087acap-7,
     0x1.6c16c16aac835p-10, 0x1.a01a056cb0fbbp-13, 0x1.a019f413f580bp-16, 0x1.71d2f2e5e4e76p-19,
     0x1.28424a5e35b99p-22, 0x1.c6c2d8bd9be93p-26,
 };
+inline constexpr Series kExp = {kExpTerms, 0x1.a2ep-2};
 
 // 2^r = 1 + r / 2 + r P(r), |r| <= 1/2. Relative error under 2^-57.
-inline constexpr double kExp2[] = {
+inline constexpr double kExp2Terms[] = {
     0x1.8b90bfbe8e7bdp-3,  0x1.ebfbdff82c5a5p-3,  0x1.c6b08d704a04ap-5,  0x1.3b2ab6fb9ffa9p-7,
     0x1.5d87fe78bf1c4p-10, 0x1.4309130f168edp-13, 0x1.ffcbfbe3acb14p-17, 0x1.62bfc71605dcdp-20,
     0x1.b52611c93751dp-24, 0x1.e61c205e51f13p-28, 0x1.e82e297502b64p-32,
 };
+inline constexpr Series kExp2 = {kExp2Terms, 0x1.002p-1};
 
 // cosh r = 1 + z P(z), z = r^2, |r| <= ln2/2. Relative error under 2^-58.
-inline constexpr double kCosh[] = {
+inline constexpr double kCoshTerms[] = {
     0x1.000000000000bp-1,  0x1.5555555550268p-5,  0x1.6c16c1853cf7cp-10,
     0x1.a01997931e2abp-16, 0x1.28af73b8330a6p-22,
 };
+inline constexpr Series kCosh = {kCoshTerms, 0x1.ec2p-4};
 
 // sinh r = r + r z P(z), |r| <= ln2/2. Relative error under 2^-61.
-inline constexpr double kSinh[] = {
+inline constexpr double kSinhTerms[] = {
     0x1.5555555555559p-3,  0x1.111111110f657p-7,  0x1.a01a01b001d5ep-13,
     0x1.71ddf81582393p-19, 0x1.af5f1e8882d12p-26,
 };
+inline constexpr Series kSinh = {kSinhTerms, 0x1.ec2p-4};
 
 // r coth r = 1 + z P(z), |r| <= ln2/4. Relative error under 2^-60.
-inline constexpr double kCoth[] = {
+inline constexpr double kCothTerms[] = {
     0x1.555555555553ep-2,   -0x1.6c16c16bebc96p-6, 0x1.1566aaf2446ddp-9,
     -0x1.bbd41c4035ecfp-13, 0x1.637693fbff67fp-16,
 };
+inline constexpr Series kCoth = {kCothTerms, 0x1.ec2p-6};
 
 // atanh r = r + r z P(z), |r| <= 0.1716. Relative error under 2^-59.
-inline constexpr double kAtanh[] = {
+inline constexpr double kAtanhTerms[] = {
     0x1.5555555555592p-2, 0x1.999999997ff2bp-3, 0x1.24924941e0829p-3, 0x1.c71c5214811cfp-4,
     0x1.74663d04572ap-4,  0x1.39a1e2dafc2adp-4, 0x1.2f041b8dd8ec7p-4,
 };
+inline constexpr Series kAtanh = {kAtanhTerms, 0x1.e28p-6};
 
 // atanh r = r + r z / 3 + r z^2 P(z), |r| <= 0.0617. Relative error under 2^-72.
-inline constexpr double kAtanhNarrow[] = {
+inline constexpr double kAtanhNarrowTerms[] = {
     0x1.9999999999a15p-3, 0x1.2492492441f2ep-3, 0x1.c71c74249c4dfp-4,
     0x1.7458f4e3f8901p-4, 0x1.3e7ba13909c67p-4,
 };
+inline constexpr Series kAtanhNarrow = {kAtanhNarrowTerms, 0x1.f3p-9};
 
 // sin r = r + r z P(z), |r| <= pi/4. Relative error under 2^-57.
-inline constexpr double kSin[] = {
+inline constexpr double kSinTerms[] = {
     -0x1.5555555555548p-3, 0x1.111111110f74p-7, -0x1.a01a019becdb7p-13,
     0x1.71de3559b869bp-19, -0x1.ae5e5p-26,      0x1.5d8cep-33,
 };
+inline constexpr Series kSin = {kSinTerms, 0x1.3cp-1};
 
 // cos r = 1 - z / 2 + z^2 P(z), |r| <= pi/4. Relative error under 2^-63.
-inline constexpr double kCos[] = {
+inline constexpr double kCosTerms[] = {
     0x1.555555555554bp-5,   -0x1.6c16c16c15043p-10, 0x1.a01a019c95eb8p-16,
     -0x1.27e4f7f75021bp-22, 0x1.1ee9ep-29,          -0x1.8fa8cp-37,
 };
+inline constexpr Series kCos = {kCosTerms, 0x1.3cp-1};
 
 // r cot r = 1 - kThirdHead z + z P(z), |r| <= pi/4. Relative error under 2^-57.
-inline constexpr double kCot[] = {
+inline constexpr double kCotTerms[] = {
     -0x1.555555556ab59p-14, -0x1.6c16c16c11756p-6,  -0x1.1566abc3b11b1p-9,
     -0x1.bbd776c447067p-13, -0x1.66a9690f2ba01p-16, -0x1.2272d25b0ea29p-19,
     -0x1.d8c1d5172cea4p-23, -0x1.6949a10c2e88ep-26, -0x1.aa51bff7e1097p-29,
 };
+inline constexpr Series kCot = {kCotTerms, 0x1.3cp-1};
 
 // atan r = r + r z P(z), |r| <= 1/2. Relative error under 2^-57.
-inline constexpr double kAtan[] = {
+inline constexpr double kAtanTerms[] = {
     -0x1.5555555555516p-2, 0x1.9999999991141p-3, -0x1.249249215ddc4p-3, 0x1.c71c7090e622cp-4,
     -0x1.745cf4caf0ebep-4, 0x1.3b113dbccf987p-4, -0x1.10f31eefa12e4p-4, 0x1.dfe97559e8644p-5,
     -0x1.a3985a2e64e58p-5, 0x1.56f5a24da2baep-5, -0x1.c17f5786ef7fcp-6, 0x1.4b835872b200bp-7,
 };
+inline constexpr Series kAtan = {kAtanTerms, 0x1.002p-2};
 
 // asin r = r + r z P(z), |r| <= 1/2. Relative error under 2^-59.
-inline constexpr double kAsin[] = {
+inline constexpr double kAsinTerms[] = {
     0x1.5555555555577p-3, 0x1.333333332e133p-4, 0x1.6db6db721247bp-5, 0x1.f1c71a95002f6p-6,
     0x1.6e8bdedebfb72p-6, 0x1.1c49f077d2818p-6, 0x1.ca1f8af264013p-7, 0x1.75859da822552p-7,
     0x1.613c1e9096db8p-7, 0x1.e5fbe63872ca6p-9, 0x1.639a8a1bbdd02p-6, -0x1.57fad21f83513p-6,
     0x1.0b45ea63b1699p-5,
 };
+inline constexpr Series kAsin = {kAsinTerms, 0x1p-2};
 
 }  // namespace spirv_fix_f64

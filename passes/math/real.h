@@ -39,9 +39,16 @@ concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int
   { InverseSqrtSeed(x) } -> std::same_as<F>;
 };
 
-// c[0] + c[1] x + c[2] x^2 + ... A value type may overload it.
+// terms[0] + terms[1] x + terms[2] x^2 + ..., for |x| <= reach.
+struct Series {
+  std::span<const double> terms;
+  double reach;
+};
+
+// A value type may overload it.
 template <class F>
-F Polynomial(F x, std::span<const double> c) {
+F Polynomial(F x, const Series& series) {
+  const auto c = series.terms;
   F sum = c.back();
   for (size_t i = c.size() - 1; i-- > 0;) sum = fma(sum, x, c[i]);
   return sum;
@@ -49,15 +56,15 @@ F Polynomial(F x, std::span<const double> c) {
 
 // Polynomial(x, condition ? a : b), for a and b of one length. A value type may overload it.
 template <class F>
-F Polynomial(F x, Bool<F> condition, std::span<const double> a, std::span<const double> b) {
+F Polynomial(F x, Bool<F> condition, const Series& a, const Series& b) {
   const auto coefficient = [&](size_t i) {
-    const F from_a = a[i];
-    const F from_b = b[i];
+    const F from_a = a.terms[i];
+    const F from_b = b.terms[i];
     return FromWords(Tag<F>(), Select(condition, HighWord(from_a), HighWord(from_b)),
                      Select(condition, LowWord(from_a), LowWord(from_b)));
   };
-  F sum = coefficient(a.size() - 1);
-  for (size_t i = a.size() - 1; i-- > 0;) sum = fma(sum, x, coefficient(i));
+  F sum = coefficient(a.terms.size() - 1);
+  for (size_t i = a.terms.size() - 1; i-- > 0;) sum = fma(sum, x, coefficient(i));
   return sum;
 }
 
