@@ -30,6 +30,8 @@ else()
 endif()
 
 add_subdirectory(passes)
+add_subdirectory(driver)
+add_subdirectory(tools/cli)
 
 if(SPIRV_FIX_F64_BUILD_TESTS)
   enable_testing()

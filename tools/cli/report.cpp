@@ -1,0 +1,50 @@
+#include "tools/cli/report.h"
+
+#include <map>
+
+namespace spirv_fix_f64 {
+namespace {
+
+const char* Fault(Finding::Kind kind) {
+  switch (kind) {
+    case Finding::Kind::kMath:
+      return " on doubles is illegal";
+    case Finding::Kind::kBits:
+      return " on 64-bit integers is illegal";
+    case Finding::Kind::kNarrowed:
+      return " on a double is computed in float; --widen restores the precision";
+    case Finding::Kind::kUnsupported:
+      break;
+  }
+  return " on doubles is illegal and cannot be fixed; compute it in float";
+}
+
+}  // namespace
+
+std::string DescribeFinding(const Finding& finding) {
+  std::string text;
+  if (finding.line != 0) {
+    text = finding.file + ":" + std::to_string(finding.line);
+    if (finding.column != 0) text += ":" + std::to_string(finding.column);
+    text += ": ";
+  }
+  if (finding.kind == Finding::Kind::kNarrowed) text += "note: ";
+  text += finding.instruction + Fault(finding.kind) + " (%" + std::to_string(finding.result_id);
+  if (!finding.function.empty()) text += " in " + finding.function;
+  return text + ")";
+}
+
+std::string DescribeFix(const FixResult& result) {
+  if (result.fixed.empty()) return result.emulated ? "emulated doubles" : "nothing to fix";
+  std::map<std::string, size_t> counts;
+  for (const Finding& finding : result.fixed) ++counts[finding.instruction];
+  std::string list;
+  for (const auto& [name, count] : counts) {
+    list += (list.empty() ? "" : ", ") + std::to_string(count) + " " + name;
+  }
+  return "fixed " + std::to_string(result.fixed.size()) +
+         (result.fixed.size() == 1 ? " instruction (" : " instructions (") + list + ")" +
+         (result.emulated ? " and emulated doubles" : "");
+}
+
+}  // namespace spirv_fix_f64
