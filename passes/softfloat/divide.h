@@ -1,42 +1,17 @@
-// Correctly rounded quotients and roots, and exact remainders. Each starts from a one-word
-// estimate that is never too large, so that what remains is never negative.
+// Correctly rounded quotients and roots, and exact remainders.
 #pragma once
 
 #include <cstdint>
 #include <tuple>
 
 #include "passes/softfloat/arithmetic.h"
+#include "passes/softfloat/estimate.h"
 #include "passes/softfloat/soft_double.h"
 #include "passes/softfloat/unpacked.h"
 #include "passes/softfloat/wide.h"
 
 namespace spirv_fix_f64 {
 namespace softfloat {
-
-// 2^32 / d for d = word / 2^31 in [1, 2), with any bits after the word. Low by under 2^-28.8.
-template <class M>
-Value<M, uint32_t> EstimateReciprocal(Value<M, uint32_t> word) {
-  // (24 - 8 d) / 17 is within 1/17. Each Newton step r (2 - d r) squares the error; its 2 is
-  // two units short, to make up for what was cut off.
-  auto r = 0x69696969 - MultiplyHigh(word, 0xf0f0f0f1);
-  for (int i = 0; i < 3; ++i) r = MultiplyHigh(r, 0xfffffffe - MultiplyHigh(word, r)) << 1;
-  return r;
-}
-
-// 2^32 / sqrt(x) for x = word / 2^30 in [1, 4), with any bits after the word. Low by under 2^-28.4.
-template <class M>
-Value<M, uint32_t> EstimateInverseSqrt(Value<M, uint32_t> word) {
-  // Within 0.32% of 1 / sqrt(1 + t). In Sollya: remez(1, 2, [0; 1], sqrt(1 + x)).
-  const auto is_upper = Signed(word) < 0;
-  const auto t = Select(is_upper, word << 1, word << 2);
-  auto y = 4281276484 - MultiplyHigh(t, 1868908486 - MultiplyHigh(t, 634313368));
-  y = Select(is_upper, MultiplyHigh(y, 0xb504f333), y);  // 2^32 / sqrt(2)
-  // Newton's y (3 - x y^2) / 2, with a 3 that is three units short.
-  for (int i = 0; i < 2; ++i) {
-    y = MultiplyHigh(y, 0xbffffffd - MultiplyHigh(MultiplyHigh(word, y), y)) << 1;
-  }
-  return y;
-}
 
 // A result from its leading 54 bits, and whether any others follow.
 template <class M>
@@ -78,32 +53,15 @@ SoftDouble<M> DivideBody(SoftDouble<M> a, SoftDouble<M> b) {
             [&] { return Call<Pack<M>>(Quotient(Call<Unpack<M>>(a), Call<Unpack<M>>(b))); });
 }
 
-// A positive number as x 4^half_exponent, with x in [1, 4).
-template <class M>
-struct Radicand {
-  explicit Radicand(Unpacked<M> number)
-      : x(Select((number.exponent & 1) != 0, number.significand >> 1, number.significand)),
-        half_exponent((number.exponent - kBias) >> 1),
-        inverse_root(EstimateInverseSqrt(x.top())) {}
-
-  Wide<M, 2> x;  // 62 fraction bits.
-  Value<M, int32_t> half_exponent;
-  Value<M, uint32_t> inverse_root;
-};
-
 template <class M>
 Unpacked<M> Root(Unpacked<M> number) {
-  // As in Quotient, with twice the root for a divisor.
-  const auto [x, half_exponent, inverse_root] = Radicand(number);
-  const auto first = MultiplyHigh(x.top(), inverse_root);
-  const Wide<M, 2> rest = (x >> 2) - Product(first, first);
-  const auto second = MultiplyHigh(rest.WordFrom(4), inverse_root) >> 4;
-  const Wide<M, 2> root = Product(first, 1 << 23) + Widen(second);
-  const Wide<M, 2> remainder = (x << 44) - Product<2>(root, root);
+  const Radicand radicand(number);
+  const Wide<M, 2> root = radicand.EstimateRoot() >> 4;
+  const Wide<M, 2> remainder = (radicand.x << 44) - Product<2>(root, root);
 
   // x - (root + 1)^2
   const Wide<M, 2> excess = remainder + ((root << 1) ^ ~0U);
-  return {0, half_exponent + kBias,
+  return {0, radicand.half_exponent + kBias,
           TopAligned(root + Widen(1 - (excess.top() >> 31)), IsZero(remainder) || IsZero(excess))};
 }
 

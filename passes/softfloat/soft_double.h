@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "passes/math/real.h"
+#include "passes/math/words.h"
 #include "passes/softfloat/wide.h"
 #include "passes/value/control.h"
 #include "passes/value/value.h"
@@ -47,13 +47,10 @@ struct SoftDouble {
 
 namespace softfloat {
 
-inline constexpr int kBias = 1023;
+inline constexpr int kBias = kExponentBias;
 inline constexpr int kSpecialExponent = 2047;
 inline constexpr uint32_t kImplicitBit = 1 << kExponentShift;
-inline constexpr uint32_t kFractionMask = kImplicitBit - 1;
 inline constexpr uint32_t kOneWord = kBias << kExponentShift;
-inline constexpr uint32_t kInfinityWord = 0x7ff00000;
-inline constexpr uint32_t kNanWord = 0x7ff80000;
 
 template <class M>
 Wide<M, 2> BitsOf(SoftDouble<M> x) {
@@ -101,12 +98,12 @@ Value<M, bool> IsInfOrNan(SoftDouble<M> x) {
 
 template <class M>
 Value<M, bool> IsNan(SoftDouble<M> x) {
-  return softfloat::MagnitudeKey(x) > softfloat::kInfinityWord << 1;
+  return softfloat::MagnitudeKey(x) > kInfinityWord << 1;
 }
 
 template <class M>
 Value<M, bool> IsInf(SoftDouble<M> x) {
-  return softfloat::MagnitudeKey(x) == softfloat::kInfinityWord << 1;
+  return softfloat::MagnitudeKey(x) == kInfinityWord << 1;
 }
 
 template <class M>

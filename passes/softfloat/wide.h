@@ -84,6 +84,11 @@ Wide<M, 2> Join(Value<M, uint32_t> high, std::type_identity_t<Value<M, uint32_t>
   return {{low, high}};
 }
 
+template <class M>
+Wide<M, 2> WideConstant(uint64_t bits) {
+  return {{bits, bits >> 32}};
+}
+
 template <int N = 2, class M>
 Wide<M, N> Widen(Value<M, uint32_t> word) {
   return {{word}};
@@ -195,10 +200,10 @@ Wide<M, N> HalveAndShiftRightSticky(Wide<M, N> x, Value<M, uint32_t> count) {
   return WithSticky(kept, lost);
 }
 
-// 31 for zero.
+// 0 for zero.
 template <class M>
 Value<M, uint32_t> LeadingZeros(Value<M, uint32_t> word) {
-  return 31 - Bits(FindMsb(word | 1));
+  return ~Bits(FindMsb(word)) & 31;
 }
 
 template <class M, int N>

@@ -1,1 +1,2 @@
-spirv_fix_f64_add_test(softfloat SOURCES operations_test.cpp LIBRARIES PkgConfig::MPFR)
+spirv_fix_f64_add_test(softfloat SOURCES math_test.cpp operations_test.cpp
+                       LIBRARIES spirv_fix_f64_oracle PkgConfig::MPFR)

@@ -8,7 +8,19 @@
 #include <cstdint>
 #include <random>
 
+#include "passes/softfloat/soft_double.h"
+#include "passes/value/host.h"
+
 namespace spirv_fix_f64 {
+
+using Soft = SoftDouble<Host<>>;
+
+inline double Native(Soft x) {
+  return std::bit_cast<double>(uint64_t{x.high.storage()} << 32 | x.low.storage());
+}
+inline double Native(Bool<Soft> x) { return x.storage() ? 1 : 0; }
+inline double Native(Int<Soft> x) { return x.storage(); }
+inline double Native(double x) { return x; }
 
 class Cases {
  public:

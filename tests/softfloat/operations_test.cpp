@@ -14,23 +14,16 @@
 #include "passes/softfloat/softfloat.h"
 #include "passes/value/host.h"
 #include "tests/softfloat/cases.h"
+#include "tests/support/oracle.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
-using Soft = SoftDouble<Host<>>;
 using W = Word<Soft>;
 using Limits = std::numeric_limits<double>;
 
 constexpr int kCases = 1'000'000;
 constexpr int kFewerCases = 200'000;
-
-double Native(Soft x) {
-  return std::bit_cast<double>(uint64_t{x.high.storage()} << 32 | x.low.storage());
-}
-double Native(Bool<Soft> x) { return x.storage() ? 1 : 0; }
-double Native(Int<Soft> x) { return x.storage(); }
-double Native(double x) { return x; }
 
 void ExpectSame(auto actual, double expected, std::initializer_list<double> operands) {
   const double value = Native(actual);
@@ -148,6 +141,25 @@ TEST(Fma, MatchesTheCpu) {
     CheckFma(a, b, cases.PartnerOf(a * b));
     CheckFma(a, b, -(a * b));
   });
+}
+
+TEST(PublicVectors, AreCorrectlyRounded) {
+  const auto check_operator = [](const char* stem, auto op) {
+    for (const auto& row : test::PublicVectorRows(stem)) {
+      ExpectSame(op(Soft(row[0]), Soft(row[1])), op(row[0], row[1]), {row[0], row[1]});
+    }
+  };
+  check_operator("add", std::plus());
+  check_operator("sub", std::minus());
+  check_operator("mul", std::multiplies());
+  check_operator("div", std::divides());
+  for (const auto& row : test::PublicVectorRows("fma")) CheckFma(row[0], row[1], row[2]);
+  for (const char* stem : {"sqrt", "rsqrt"}) {
+    for (const auto& row : test::PublicVectorRows(stem)) {
+      ExpectSame(Sqrt(Soft(row[0])), std::sqrt(row[0]), {row[0]});
+      ExpectSame(InverseSqrt(Soft(row[0])), ReferenceInverseSqrt(row[0]), {row[0]});
+    }
+  }
 }
 
 TEST(Rem, IsExact) {

@@ -1,0 +1,83 @@
+// Horner's rule in 64-bit fixed point. The range of the argument is known when the code is made,
+// so the scale and nearly every sign are too, and a step is three multiplications and three sums.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "passes/math/real.h"
+#include "passes/softfloat/unrounded.h"
+
+namespace spirv_fix_f64::softfloat::unrounded {
+
+// A series in t = x / 2^argument_exponent, |t| < 1/2, whose partial sums are below 2^exponent.
+class FixedSeries {
+ public:
+  FixedSeries(const Series& series, int argument_exponent)
+      : terms_(series.terms), argument_exponent_(argument_exponent), bounds_(terms_.size() + 1) {
+    const double reach = std::ldexp(series.reach * kMargin, -argument_exponent);
+    for (size_t i = terms_.size(); i-- > 0;) bounds_[i] = ScaledTerm(i) + bounds_[i + 1] * reach;
+    exponent_ = std::ilogb(std::ranges::max(bounds_) * kMargin) + 1;
+  }
+
+  static int ArgumentExponent(double reach) { return std::ilogb(reach * kMargin) + 2; }
+
+  int exponent() const { return exponent_; }
+
+  // Below 2^63.
+  template <class M>
+  Wide<M, 2> Magnitude(size_t i) const {
+    return WideConstant<M>(static_cast<uint64_t>(std::ldexp(ScaledTerm(i), 63 - exponent_)));
+  }
+  uint32_t SignMask(size_t i) const { return terms_[i] < 0 ? ~0U : 0; }
+  uint32_t SignChange(size_t i) const { return SignMask(i) ^ SignMask(i + 1); }
+  // Whether the later terms cannot change the sign of the sum from term i on.
+  bool Dominates(size_t i) const { return bounds_[i] * kMargin < 2 * ScaledTerm(i); }
+
+ private:
+  static constexpr double kMargin = 1.01;
+
+  double ScaledTerm(size_t i) const {
+    return std::ldexp(std::fabs(terms_[i]), argument_exponent_ * static_cast<int>(i));
+  }
+
+  std::span<const double> terms_;
+  int argument_exponent_;
+  std::vector<double> bounds_;
+  int exponent_;
+};
+
+// The series `condition ? first : second`, to 2^-59 of its largest partial sum.
+template <class M>
+Unpacked<M> FixedPolynomial(Unpacked<M> x, Value<M, bool> condition, const Series& first,
+                            const Series& second) {
+  using W = Value<M, uint32_t>;
+  const int argument_exponent = FixedSeries::ArgumentExponent(std::max(first.reach, second.reach));
+  const FixedSeries a(first, argument_exponent);
+  const FixedSeries b(second, argument_exponent);
+  const auto magnitude = [&](size_t i) {
+    return Select(condition, a.Magnitude<M>(i), b.Magnitude<M>(i));
+  };
+  const Wide<M, 2> t = ToFixed(x, 64 - argument_exponent);
+
+  // `crossed` is all ones where the sum's sign is not that of its first term. Complements stand
+  // for negations.
+  Wide<M, 2> sum = magnitude(first.terms.size() - 1);
+  W crossed = 0;
+  for (size_t i = first.terms.size() - 1; i-- > 0;) {
+    const Wide<M, 2> product =
+        Product(sum[1], t[1]) + Widen(MultiplyHigh(sum[1], t[0]) + MultiplyHigh(sum[0], t[1]));
+    const W change = Select(condition, W(a.SignChange(i)), b.SignChange(i));
+    sum = magnitude(i) + (product ^ (SignMask(x.sign) ^ change ^ crossed));
+    crossed = a.Dominates(i) && b.Dominates(i) ? W(0) : SignMask(sum.top());
+    sum = sum ^ crossed;
+  }
+  const W sign = Select(condition, W(a.SignMask(0)), b.SignMask(0)) ^ crossed;
+  const auto exponent = Select(condition, Int<W>(a.exponent() + kBias), b.exponent() + kBias);
+  const Unpacked<M> result = {sign & kSignBit, exponent, sum};
+  return a.Dominates(0) && b.Dominates(0) ? NormalizeShort(result) : Cut(Normalize(result));
+}
+
+}  // namespace spirv_fix_f64::softfloat::unrounded

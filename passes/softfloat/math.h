@@ -1,0 +1,15 @@
+// The 20 math functions on software doubles, compiled once.
+#pragma once
+
+#include <cstddef>
+
+#include "passes/emit/traced.h"
+#include "passes/softfloat/soft_double.h"
+
+namespace spirv_fix_f64 {
+
+// Emits a call of the shared function for this row of kMathFunctions. With an arity of 1, y is
+// ignored.
+SoftDouble<Traced> EmulatedMath(size_t row, SoftDouble<Traced> x, SoftDouble<Traced> y);
+
+}  // namespace spirv_fix_f64
