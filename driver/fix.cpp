@@ -8,6 +8,7 @@
 #include "driver/environment.h"
 #include "driver/input.h"
 #include "driver/messages.h"
+#include "driver/msl.h"
 #include "driver/validator.h"
 #include "spirv-fix-f64/optimizer.h"
 #include "spirv-fix-f64/text.h"
@@ -97,8 +98,7 @@ FixResult Fix(Words module, const Options& options) {
     if (!input.unreadable.empty()) throw std::runtime_error(input.unreadable);
     const FixResult for_metal = emulate ? result : Transform(input, options, validator, true);
     result.notes = for_metal.notes;
-    // MSL
-    throw std::runtime_error("this build has no Metal output");
+    result.msl = CrossCompileToMsl(for_metal.words, *options.msl);
   }
   if (!result.changed) result.words.assign(module.begin(), module.end());
   if (!input.unreadable.empty()) result.notes.push_back("not read in full: " + input.unreadable);

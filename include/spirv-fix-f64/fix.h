@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace spirv_fix_f64 {
@@ -15,11 +16,14 @@ namespace spirv_fix_f64 {
 inline constexpr size_t kMaxModuleBytes = size_t{64} << 20;
 inline constexpr uint32_t kMaxIdBound = 0x3FFFFF;
 
+// That of macOS 11 and iOS 14, and so of every Mac with Apple silicon.
+inline constexpr std::string_view kDefaultMslVersion = "2.3";
+
 struct MslOptions {
-  // "2.3", say. Empty picks the default.
+  // "3.0", say. Empty picks the default.
   std::string version;
   bool ios = false;
-  // May be empty if the module has one entry point.
+  // A name, or a name and a stage: "main:frag". May be empty if the module has one entry point.
   std::string entry;
 };
 

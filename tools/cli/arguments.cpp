@@ -117,8 +117,10 @@ std::optional<Arguments> ParseArguments(const Strings& words) {
       ->type_name("X.Y")
       ->needs(metal);
   app.add_flag("--msl-ios", msl.ios, "Write Metal for iOS instead of macOS")->needs(metal);
+  app.add_flag("--msl-check", arguments.check_msl, "Compile the Metal with xcrun, on macOS")
+      ->needs(metal);
   app.add_option("--entry", msl.entry, "The entry point to write as Metal")
-      ->type_name("NAME")
+      ->type_name("NAME[:STAGE]")
       ->needs(metal);
 
   const Strings normal = Normalize(words);

@@ -14,6 +14,7 @@ struct Arguments {
   std::string output;
   std::string msl_output;
   bool check = false;
+  bool check_msl = false;
   bool quiet = false;
   bool write_assembly = false;
   Options options;

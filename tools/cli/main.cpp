@@ -9,6 +9,7 @@
 #include "tools/cli/files.h"
 #include "tools/cli/platform.h"
 #include "tools/cli/report.h"
+#include "tools/cli/xcrun.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -56,6 +57,9 @@ int Check(const Arguments& arguments, const std::string& name, std::span<const u
 
 void Fix(const Arguments& arguments, const std::string& name, std::span<const uint32_t> module) {
   const FixResult result = Checked(name, fix(module, arguments.options));
+  if (arguments.check_msl) {
+    Blaming(name, [&] { CheckWithXcrun(result.msl, *arguments.options.msl); });
+  }
   std::vector<Output> outputs;
   if (arguments.write_assembly) {
     outputs.push_back({arguments.output, Blaming(name, [&] { return Disassemble(result.words); }),
