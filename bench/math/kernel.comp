@@ -1,0 +1,30 @@
+// Compiled once for each workload (SELECTED), with and without LOOP. Mirrors kernels.cu.
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_GOOGLE_include_directive : require
+#include "spirv-fix-f64/math.glsl"
+
+#define atan2 atan
+#define HELPER
+#define WORKLOAD(name) double workload_##name(const double x, const double y)
+#include "workloads.glsl"
+
+layout(local_size_x = 256) in;
+layout(binding = 0) readonly restrict buffer X { double xs[]; };
+layout(binding = 1) readonly restrict buffer Y { double ys[]; };
+layout(binding = 2) writeonly restrict buffer Results { double results[]; };
+
+// Unrolled by hand, since drivers may ignore the hint.
+#define STEP sum += SELECTED(x, y); x += 1e-6lf; y += 1e-6lf;
+
+void main() {
+  const uint i = gl_WorkGroupID.y * gl_NumWorkGroups.x * 256 + gl_GlobalInvocationID.x;
+  double x = xs[i], y = ys[i];
+#ifdef LOOP
+  double sum = 0;
+  [[dont_unroll]] for (int step = 0; step < 64; ++step) { STEP STEP STEP STEP }
+  results[i] = sum;
+#else
+  results[i] = SELECTED(x, y);
+#endif
+}

@@ -1,0 +1,95 @@
+// Races the fixed kernels against CUDA's double-precision library on the same card.
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <sstream>
+
+#include "bench/math/report.h"
+
+namespace spirv_fix_f64::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Settings {
+  std::vector<std::string> names;
+  std::vector<fs::path> variants;
+  fs::path write;
+  fs::path tsv;
+  Size size;
+  size_t samples = 1 << 18;
+  bool no_cuda = false;
+};
+
+void WriteKernels(const std::vector<Workload>& workloads, const fs::path& folder) {
+  create_directories(folder);
+  for (const Workload& workload : workloads) {
+    for (const std::string& kernel : {workload.name + "_loop", workload.name + "_once"}) {
+      test::WriteSpirv(folder / (kernel + ".spv"), FixedKernel(kernel));
+    }
+  }
+}
+
+std::vector<Contestant> OpenContestants(const Settings& settings) {
+  std::vector<Contestant> contestants;
+  contestants.push_back({"Ours", OpenVulkan(settings.size, FixedKernel)});
+  for (const fs::path& folder : settings.variants) {
+    const auto read = [folder](const std::string& kernel) -> std::optional<test::Spirv> {
+      const fs::path file = folder / (kernel + ".spv");
+      return exists(file) ? std::optional(test::ReadSpirv(file)) : std::nullopt;
+    };
+    contestants.push_back({canonical(folder).filename(), OpenVulkan(settings.size, read)});
+  }
+  try {
+    if (!settings.no_cuda) contestants.push_back({kPeerName, OpenCuda(settings.size)});
+  } catch (const std::runtime_error& error) {
+    std::cerr << "Running without CUDA: " << error.what() << '\n';
+  }
+  return contestants;
+}
+
+int Run(const Settings& settings) {
+  const std::vector<Workload> workloads = SelectWorkloads(settings.names);
+  if (!settings.write.empty()) {
+    WriteKernels(workloads, settings.write);
+    return 0;
+  }
+  const std::vector<Contestant> contestants = OpenContestants(settings);
+  const std::vector<Heat> heats = Race(workloads, contestants, settings.size,
+                                       std::min<size_t>(settings.samples, settings.size.threads));
+  PrintMarkdown(std::cout, contestants, heats);
+  if (!settings.tsv.empty()) {
+    std::ostringstream tsv;
+    PrintTsv(tsv, contestants, heats);
+    test::WriteFile(settings.tsv, tsv.str());
+  }
+  return PrintFaults(std::cerr, contestants, heats) ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::bench
+
+int main(int argc, char** argv) try {
+  spirv_fix_f64::bench::Settings settings;
+  CLI::App app("Times the output of spirv-fix-f64 beside CUDA. Exits 1 if a result is wrong.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("names", settings.names, "Such as sin or watt; also 'functions' and 'kernels'");
+  app.add_option("--tsv", settings.tsv, "Also write every figure to this file");
+  app.add_option("--write", settings.write, "Only write the fixed kernels to this folder");
+  app.add_option("--variant", settings.variants, "Also time the kernels in a folder from --write")
+      ->check(CLI::ExistingDirectory)
+      ->allow_extra_args(false);
+  app.add_flag("--no-cuda", settings.no_cuda, "Leave CUDA out");
+  app.add_option("--samples", settings.samples, "Results checked for each function and range")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--runs", settings.size.runs, "Timed runs, of which the best counts")
+      ->check(CLI::PositiveNumber);
+  uint32_t groups = settings.size.threads / 256;
+  app.add_option("--groups", groups, "Groups of 256 threads; use far fewer without a GPU")
+      ->check(CLI::Range(1, 16384));
+  CLI11_PARSE(app, argc, argv);
+  settings.size.threads = groups * 256;
+  return Run(settings);
+} catch (const std::exception& error) {
+  std::cerr << "bench-math: " << error.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,108 @@
+#include "bench/math/workloads.h"
+
+#include <spirv-fix-f64/fix.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <stdexcept>
+
+namespace spirv_fix_f64::bench {
+
+extern const char kCudaKernels[];
+extern const char kCudaWorkloads[];
+
+namespace {
+
+using enum Workload::Kind;
+
+constexpr Range Within(double limit) { return {-limit, limit}; }
+constexpr Range Exponents(double low, double high) { return {low, high, true}; }
+
+// The loop adds up to 2.56e-4 to x and y, which must stay in the domain.
+constexpr Range kSmall = Within(0.01);
+constexpr Range kNearOne = {0.9, 1.1};
+constexpr Range kUniform = {1e-9, 0.999};
+const std::vector<Range> kAngles = {Within(20), kSmall, kNearOne, Within(1e5)};
+const std::vector<Range> kSines = {Within(0.999), kSmall, {0.9, 0.999}, {-0.999, -0.5}};
+const std::vector<Range> kHyperbolic = {Within(5), kSmall, kNearOne, Within(700)};
+const std::vector<Range> kPositive = {Exponents(-10, 10), Exponents(-20, -10), kNearOne,
+                                      Exponents(10, 1000)};
+
+const std::vector<Workload> kWorkloads = {
+    {kEmpty, "empty", {Within(20)}},
+    {kFunction, "sin", kAngles},
+    {kFunction, "cos", kAngles},
+    {kFunction, "tan", kAngles},
+    {kFunction, "asin", kSines},
+    {kFunction, "acos", kSines},
+    {kFunction, "atan", {Within(4), kSmall, kNearOne, Within(1e5)}},
+    {kFunction, "atan2", kAngles},
+    {kFunction, "sinh", kHyperbolic},
+    {kFunction, "cosh", kHyperbolic},
+    {kFunction, "tanh", {Within(3), kSmall, kNearOne, Within(30)}},
+    {kFunction, "asinh", {Within(10), kSmall, kNearOne, Within(1e5)}},
+    {kFunction, "acosh", {{1, 10}, {1, 1.001}, {1, 1.1}, {10, 1e5}}},
+    {kFunction, "atanh", kSines},
+    {kFunction, "exp", {Within(20), kSmall, kNearOne, Within(700)}},
+    {kFunction, "exp2", {Within(20), kSmall, kNearOne, Within(1000)}},
+    {kFunction, "log", kPositive},
+    {kFunction, "log2", kPositive},
+    {kFunction, "pow", {Exponents(-10, 10), Exponents(-20, -10), kNearOne, Exponents(10, 40)}},
+    {kWholeKernel, "watt", {kUniform}, kUniform},
+    {kWholeKernel, "box_muller", {kUniform}, kUniform},
+    {kWholeKernel, "black_scholes", {{50, 200}}, {0.25, 10}},
+    {kWholeKernel, "haversine", {Within(80)}, Within(160)},
+    {kWholeKernel, "fft_twiddles", {{0, 1}}, Within(1)},
+};
+
+bool IsNamedBy(const Workload& workload, const std::string& name) {
+  return name == workload.name || (name == "functions" && workload.kind == kFunction) ||
+         (name == "kernels" && workload.kind == kWholeKernel);
+}
+
+}  // namespace
+
+double Range::At(double fraction) const {
+  const double value = low + (high - low) * fraction;
+  return is_exponent ? std::exp2(value) : value;
+}
+
+std::string Range::Describe() const {
+  const char* base = is_exponent ? "2^" : "";
+  std::ostringstream text;
+  if (low == -high && !is_exponent) {
+    text << "±" << high;
+  } else {
+    text << base << low << " to " << base << high;
+  }
+  return text.str();
+}
+
+std::vector<Workload> SelectWorkloads(std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    if (std::ranges::none_of(kWorkloads, [&](const Workload& w) { return IsNamedBy(w, name); })) {
+      throw std::runtime_error("no workload is named " + name);
+    }
+  }
+  std::vector<Workload> selected = kWorkloads;
+  std::erase_if(selected, [&](const Workload& workload) {
+    return !names.empty() &&
+           std::ranges::none_of(names, [&](const auto& name) { return IsNamedBy(workload, name); });
+  });
+  return selected;
+}
+
+test::Spirv FixedKernel(const std::string& name) {
+  FixResult result = fix(kUnfixedKernels.at(name));
+  if (!result.ok()) throw std::runtime_error(name + ": " + result.error);
+  return std::move(result.words);
+}
+
+std::filesystem::path WriteCudaSource(const std::filesystem::path& folder) {
+  test::WriteFile(folder / "workloads.glsl", kCudaWorkloads);
+  test::WriteFile(folder / "kernels.cu", kCudaKernels);
+  return folder / "kernels.cu";
+}
+
+}  // namespace spirv_fix_f64::bench

@@ -1,0 +1,72 @@
+// What the benchmark computes. CUDA compiles this same text, less the suffix of the literals.
+
+// The cost of the harness itself.
+WORKLOAD(empty) { return x; }
+
+WORKLOAD(sin) { return sin(x); }
+WORKLOAD(cos) { return cos(x); }
+WORKLOAD(tan) { return tan(x); }
+WORKLOAD(asin) { return asin(x); }
+WORKLOAD(acos) { return acos(x); }
+WORKLOAD(atan) { return atan(x); }
+WORKLOAD(atan2) { return atan2(x, y); }
+WORKLOAD(sinh) { return sinh(x); }
+WORKLOAD(cosh) { return cosh(x); }
+WORKLOAD(tanh) { return tanh(x); }
+WORKLOAD(asinh) { return asinh(x); }
+WORKLOAD(acosh) { return acosh(x); }
+WORKLOAD(atanh) { return atanh(x); }
+WORKLOAD(exp) { return exp(x); }
+WORKLOAD(exp2) { return exp2(x); }
+WORKLOAD(log) { return log(x); }
+WORKLOAD(log2) { return log2(x); }
+WORKLOAD(pow) { return pow(x, y); }
+
+#define PI 3.141592653589793lf
+
+// A neutron's energy in MeV from the Watt fission spectrum. x and y are uniform in (0, 1), and the
+// other two uniforms are made from them, so that no random number generator is timed.
+WORKLOAD(watt) {
+  const double a = 0.988lf, b = 2.249lf;
+  const double c = cos(PI / 2 * (0.5lf * (x + y)));
+  const double w = -a * (log(x) + log(y) * c * c);
+  return w + a * a * b / 4 + (2 * x * y - 1) * sqrt(a * a * b * w);
+}
+
+// Two normal deviates from two uniforms.
+WORKLOAD(box_muller) {
+  const double radius = sqrt(-2 * log(x)), angle = 2 * PI * y;
+  return radius * cos(angle) + 2 * (radius * sin(angle));
+}
+
+// Abramowitz and Stegun's formula 26.2.17, as is usual in this benchmark.
+HELPER double NormalDistribution(const double d) {
+  const double t = 1 / (1 + 0.2316419lf * abs(d));
+  const double series = t * (0.31938153lf + t * (-0.356563782lf + t * (1.781477937lf +
+                        t * (-1.821255978lf + t * 1.330274429lf))));
+  const double tail = 0.3989422804014327lf * exp(-0.5lf * d * d) * series;
+  return d > 0 ? 1 - tail : tail;
+}
+
+// The price of a European call on a stock at x, with y years to run.
+WORKLOAD(black_scholes) {
+  const double strike = 100.0lf, rate = 0.02lf, volatility = 0.3lf;
+  const double spread = volatility * sqrt(y);
+  const double d = (log(x * (1 / strike)) + (rate + volatility * volatility / 2) * y) / spread;
+  return x * NormalDistribution(d) - strike * exp(-rate * y) * NormalDistribution(d - spread);
+}
+
+// Kilometres from latitude x and longitude y, in degrees, to latitude y / 2 and longitude 2 x.
+WORKLOAD(haversine) {
+  const double from = PI / 180 * x, to = PI / 360 * y, east = PI / 180 * (2 * x - y);
+  const double north_sine = sin(0.5lf * (to - from)), east_sine = sin(0.5lf * east);
+  const double h = north_sine * north_sine + cos(from) * cos(to) * east_sine * east_sine;
+  return 2 * 6371.0lf * asin(sqrt(h));
+}
+
+// The product of y + i x and the twiddle factor for the fraction x of a turn.
+WORKLOAD(fft_twiddles) {
+  const double angle = -2 * PI * x;
+  const double c = cos(angle), s = sin(angle);
+  return (y * c - x * s) + 2 * (y * s + x * c);
+}

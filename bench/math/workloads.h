@@ -1,0 +1,46 @@
+// The inputs of each workload in workloads.glsl, and its kernels, which are compiled in.
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tests/support/files.h"
+
+namespace spirv_fix_f64::bench {
+
+// Uniform from `low` to `high`, or 2^u for such a u.
+struct Range {
+  double low;
+  double high;
+  bool is_exponent = false;
+
+  double At(double fraction) const;
+  std::string Describe() const;
+};
+
+inline constexpr std::array kRangeNames = {"headline", "small", "near 1", "large"};
+
+struct Workload {
+  enum class Kind { kEmpty, kFunction, kWholeKernel };
+
+  Kind kind;
+  std::string name;
+  std::vector<Range> x;  // As in kRangeNames. Only functions have more than the first.
+  Range y = {-20, 20};
+};
+
+// Those named, where "functions" and "kernels" name a kind. No name selects all.
+std::vector<Workload> SelectWorkloads(std::span<const std::string> names);
+
+// As glslang made them, by name: "sin_loop", "sin_once".
+extern const std::map<std::string, std::span<const uint32_t>> kUnfixedKernels;
+// That kernel after spirv-fix-f64 with default options.
+test::Spirv FixedKernel(const std::string& name);
+
+// Writes CUDA's source into the folder and returns the file to compile.
+std::filesystem::path WriteCudaSource(const std::filesystem::path& folder);
+
+}  // namespace spirv_fix_f64::bench
