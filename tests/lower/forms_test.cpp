@@ -1,0 +1,145 @@
+// What the pass makes of constant operands, of neighbouring sites and of narrowed calls.
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+#include "passes/math/instructions.h"
+#include "tests/lower/lowering.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+std::string Constant(const std::string& name, double value) {
+  std::ostringstream text;
+  text << '%' << name << " = OpConstant %double " << std::hexfloat << value << '\n';
+  return text.str();
+}
+
+Spirv Kernel(const std::string& body, const std::string& declarations = "") {
+  return Lower(AssemblyKernel{.declarations = declarations, .body = body}.Assembled());
+}
+
+// The double arithmetic in the entry point, which is the usual path.
+size_t UsualPathLength(const Spirv& module) {
+  const std::string text = Disassemble(module);
+  std::istringstream lines(text.substr(0, text.find("OpFunctionEnd")));
+  size_t count = 0;
+  for (std::string line; std::getline(lines, line);) {
+    for (const char* name : {" Fma ", "OpFAdd", "OpFSub", "OpFMul"}) {
+      count += line.find(name) != std::string::npos ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+TEST_P(OnDriver, ConstantOperandsFoldToTheRightValue) {
+  for (const MathInstruction& function : MathInstructions()) {
+    for (const Input input : {Input{0.75, 1.25}, Input{0x1.6ac5b262ca1ffp+849, -0.3}}) {
+      const Spirv kernel =
+          Kernel("%result = OpExtInst %double %glsl " + std::string(function.name) +
+                     (function.arity == 2 ? " %a %b" : " %a"),
+                 Constant("a", input.x) + Constant("b", input.y));
+      EXPECT_EQ(CountOf(kernel, "OpExtInst "), 0U) << function.name;
+      ExpectUnderOneUlp(GetParam(), kernel, function.name, {input});
+    }
+  }
+}
+
+TEST_P(OnDriver, PowWithAConstantExponentIsShortAndRight) {
+  const size_t general = UsualPathLength(Kernel("%result = OpExtInst %double %glsl Pow %x %y"));
+  for (const double y : {0.0, 1.0, 2.0, 3.0, 0.5, -0.5, -1.0, -2.0, 7.0, -16.0, 2.2}) {
+    const Spirv kernel = Kernel("%result = OpExtInst %double %glsl Pow %x %c", Constant("c", y));
+    EXPECT_LT(UsualPathLength(kernel), y == 2.2 ? general : general * 2 / 3) << y;
+    std::vector<Input> inputs = AllInputs("Degrees", 2000, 6);
+    for (Input& input : inputs) input.y = y;
+    ExpectUnderOneUlp(GetParam(), kernel, "Pow", inputs);
+  }
+}
+
+TEST_P(OnDriver, PowWithAConstantBaseIsShortAndRight) {
+  for (const double x : {2.0, 10.0, -3.0, 1.0, 0.0, 0.999}) {
+    const Spirv kernel = Kernel("%result = OpExtInst %double %glsl Pow %c %y", Constant("c", x));
+    EXPECT_LT(UsualPathLength(kernel), 25U) << x;
+    std::vector<Input> inputs = AllInputs("Degrees", 2000, 7);
+    for (Input& input : inputs) input = {x, input.x};
+    ExpectUnderOneUlp(GetParam(), kernel, "Pow", inputs);
+  }
+}
+
+TEST_P(OnDriver, Atan2WithAConstantOperandIsRight) {
+  for (const double c : {0.0, -0.0, 1.0, -1.0, 3.0}) {
+    std::vector<Input> inputs = AllInputs("Degrees", 2000, 8);
+    for (Input& input : inputs) input.y = c;
+    ExpectUnderOneUlp(GetParam(),
+                      Kernel("%result = OpExtInst %double %glsl Atan2 %x %c", Constant("c", c)),
+                      "Atan2", inputs);
+    for (Input& input : inputs) input = {c, input.x};
+    ExpectUnderOneUlp(GetParam(),
+                      Kernel("%result = OpExtInst %double %glsl Atan2 %c %y", Constant("c", c)),
+                      "Atan2", inputs);
+  }
+}
+
+TEST_P(OnDriver, NeighboursShareTheirWorkAndStayRight) {
+  const std::pair<std::string, std::string> pairs[] = {
+      {"Sin", "Cos"}, {"Cos", "Sin"}, {"Exp", "Sinh"}, {"Cosh", "Exp"}, {"Sinh", "Cosh"}};
+  const auto alone = [](const std::string& function) {
+    return UsualPathLength(Kernel("%result = OpExtInst %double %glsl " + function + " %x"));
+  };
+  for (const auto& [function, companion] : pairs) {
+    const Spirv kernel = Kernel("%other = OpExtInst %double %glsl " + companion + R"( %x
+                                OpStore %y_pointer %other
+                                %result = OpExtInst %double %glsl )" +
+                                function + " %x");
+    EXPECT_LE(UsualPathLength(kernel) + 10, alone(function) + alone(companion)) << function;
+    ExpectUnderOneUlp(GetParam(), kernel, function, AllInputs(function, 5000, 9));
+  }
+}
+
+TEST_P(OnDriver, AVariableThatChangesBetweenNeighboursIsRead) {
+  const Spirv kernel =
+      GlslKernel("double v = y; inputs[index].y = sin(v); v = x; result = cos(v);");
+  ExpectUnderOneUlp(GetParam(), Lower(kernel), "Cos", {{1, 2}, {1e22, 3}, {-0.5, 1e300}});
+}
+
+TEST_P(OnDriver, PowsOfOneMagnitudeAreComputedOnce) {
+  const Spirv kernel = Kernel(R"(
+    %negated = OpFNegate %double %x
+    %magnitude = OpExtInst %double %glsl FAbs %x
+    %even = OpExtInst %double %glsl Pow %magnitude %y
+    %plain = OpExtInst %double %glsl Pow %x %y
+    %result = OpExtInst %double %glsl Pow %negated %y
+    OpStore %x_pointer %even
+    OpStore %y_pointer %plain)");
+  EXPECT_EQ(UsualPathLength(kernel),
+            UsualPathLength(Kernel("%result = OpExtInst %double %glsl Pow %x %y")));
+  std::vector<Input> inputs = AllInputs("Pow", 2000, 10);
+  std::vector<Input> negated = inputs;
+  for (Input& input : negated) input.x = -input.x;
+  const WorstCase worst = FindWorstCase("Pow", inputs, RunKernel(GetParam(), kernel, negated));
+  EXPECT_LT(worst.ulp, 1) << worst.Describe();
+}
+
+Spirv HlslKernel(const std::string& expression) {
+  return CompileGlsl(R"(
+    [[vk::binding(0)]] RWStructuredBuffer<double2> inputs;
+    [[vk::binding(1)]] RWStructuredBuffer<double> outputs;
+    [numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+      double x = inputs[id.x].x;
+      outputs[id.x] = )" +
+                         expression + "; }",
+                     "comp", {"-D", "-e", "main", "-Od"});
+}
+
+TEST_P(OnDriver, WideningRestoresThePrecisionThatHlslDrops) {
+  const Spirv narrowed = HlslKernel("exp(x)");
+  EXPECT_EQ(Lower(narrowed), narrowed);
+  const Spirv widened = Lower(narrowed, {.widen = true});
+  EXPECT_EQ(Lower(widened, {.widen = true}), widened);
+  ExpectUnderOneUlp(GetParam(), widened, "Exp", RandomInputs("Exp", 1000, 11));
+  ExpectUnderOneUlp(GetParam(), Lower(HlslKernel("pow(x, 1.5f)"), {.widen = true}), "Pow",
+                    {{0.1, 1.5}, {1e100, 1.5}});
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test
