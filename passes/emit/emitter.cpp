@@ -227,6 +227,7 @@ std::vector<Instruction*> Emitter::RemoveUnused() {
 
 bool Emitter::Finish() {
   for (auto& function : functions_) context_.module()->AddFunction(std::move(function));
+  HideFromSpirvOpt(context_, declarations_, emitted_);
   if (declarations_.ran_out_of_ids()) {
     const std::string message = "the fixed module would pass the id bound of " +
                                 std::to_string(context_.max_id_bound()) +

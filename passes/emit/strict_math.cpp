@@ -2,10 +2,13 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <array>
+#include <bit>
 #include <memory>
 #include <optional>
 #include <unordered_map>
 
+#include "passes/emit/unroll_hints.h"
 #include "source/opt/ir_context.h"
 
 namespace spirv_fix_f64 {
@@ -51,7 +54,34 @@ bool CanBeRearranged(const Instruction& instruction) {
          (opcode == OpExtInst && instruction.GetSingleWordInOperand(1) == GLSLstd450Fma);
 }
 
+// Fused or split, a * 1 + b, b * -1 + a and a * b + -0 round exactly as a + b, a - b and a * b do.
+void RewriteAsFma(Instruction& instruction, Declarations& declarations) {
+  const auto constant = [&](double value) {
+    return declarations.Constant(Scalar::kDouble, std::bit_cast<uint64_t>(value));
+  };
+  const uint32_t a = instruction.GetSingleWordInOperand(0);
+  const uint32_t b = instruction.GetSingleWordInOperand(1);
+  const auto terms = instruction.opcode() == spv::Op::OpFAdd   ? std::array{a, constant(1), b}
+                     : instruction.opcode() == spv::Op::OpFSub ? std::array{b, constant(-1), a}
+                                                               : std::array{a, b, constant(-0.0)};
+  instruction.SetOpcode(spv::Op::OpExtInst);
+  instruction.SetInOperands({{SPV_OPERAND_TYPE_ID, {declarations.GlslImport()}},
+                             {SPV_OPERAND_TYPE_EXTENSION_INSTRUCTION_NUMBER, {GLSLstd450Fma}}});
+  for (const uint32_t term : terms) instruction.AddOperand({SPV_OPERAND_TYPE_ID, {term}});
+}
+
 }  // namespace
+
+void HideFromSpirvOpt(spvtools::opt::IRContext& context, Declarations& declarations,
+                      std::span<Instruction* const> instructions) {
+  if (!FastMathBits(context)) return;
+  for (Instruction* instruction : instructions) {
+    if (CanBeRearranged(*instruction) && instruction->opcode() != spv::Op::OpExtInst &&
+        instruction->type_id() == declarations.Type(Scalar::kDouble)) {
+      RewriteAsFma(*instruction, declarations);
+    }
+  }
+}
 
 void ForbidRearrangement(spvtools::opt::IRContext& context,
                          std::span<Instruction* const> instructions) {
@@ -59,8 +89,10 @@ void ForbidRearrangement(spvtools::opt::IRContext& context,
   const std::optional<uint32_t> fast_math_bits = FastMathBits(context);
   const auto decoration =
       fast_math_bits ? spv::Decoration::FPFastMathMode : spv::Decoration::NoContraction;
-  for (const Instruction* instruction : instructions) {
+  std::vector<Instruction*> decorated;
+  for (Instruction* instruction : instructions) {
     if (!CanBeRearranged(*instruction)) continue;
+    decorated.push_back(instruction);
     Instruction::OperandList operands = {
         {SPV_OPERAND_TYPE_ID, {instruction->result_id()}},
         {SPV_OPERAND_TYPE_DECORATION, {static_cast<uint32_t>(decoration)}}};
@@ -68,6 +100,7 @@ void ForbidRearrangement(spvtools::opt::IRContext& context,
     context.module()->AddAnnotationInst(
         std::make_unique<Instruction>(&context, spv::Op::OpDecorate, 0, 0, operands));
   }
+  KeepSpirvOptFromUnrolling(*context.module(), decorated);
 }
 
 }  // namespace spirv_fix_f64
