@@ -1,0 +1,233 @@
+#include <gmock/gmock.h>
+
+#include "tests/driver/samples.h"
+#include "tests/support/process.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+// Starts in a folder with in.spv, which needs fixing, and an old out.spv.
+class Cli : public testing::Test {
+ protected:
+  Cli() {
+    WriteSpirv(folder_ / "in.spv", kNeedsFixing.Words());
+    Write("out.spv", "old");
+  }
+
+  // `script` is for bash, where the command is $fix.
+  ProcessResult Run(const std::string& script) const {
+    return RunProcess({"bash", "-o", "pipefail", "-c", script},
+                      {.environment = {{"fix", TOOL}}, .directory = folder_.path()});
+  }
+
+  std::string Output(const std::string& script) const {
+    const ProcessResult result = Run(script);
+    EXPECT_EQ(result.exit_code, 0) << script << "\n" << result.err;
+    return result.out;
+  }
+
+  void ExpectError(const std::string& script, const std::string& message) const {
+    const ProcessResult result = Run(script);
+    EXPECT_EQ(result.exit_code, 2) << script;
+    EXPECT_THAT(result.err, HasSubstr(message)) << script;
+    EXPECT_EQ(Read("out.spv"), "old") << script;
+    for (const auto& entry : fs::directory_iterator(folder_.path())) {
+      EXPECT_FALSE(entry.path().filename().string().starts_with('.')) << "left " << entry;
+    }
+  }
+
+  std::string Fixed() const { return Output("$fix in.spv -o -"); }
+  std::string Read(const std::string& name) const { return ReadFile(folder_ / name); }
+  void Write(const std::string& name, const std::string& bytes) const {
+    WriteFile(folder_ / name, bytes);
+  }
+
+  TempFolder folder_;
+};
+
+TEST_F(Cli, FixesAndSaysWhat) {
+  const ProcessResult result = Run("$fix in.spv -o out.spv");
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_EQ(result.out, "");
+  EXPECT_EQ(result.err, "in.spv: fixed 1 instruction (1 Exp)\n");
+  EXPECT_EQ(ValidationErrors(ReadSpirv(folder_ / "out.spv")), "");
+  EXPECT_EQ(Run("$fix --quiet in.spv -o out.spv").err, "");
+}
+
+TEST_F(Cli, AnswersHelpAndVersion) {
+  EXPECT_THAT(Output("$fix --help"), AllOf(HasSubstr("--check"), HasSubstr("-Oconfig=")));
+  EXPECT_THAT(Output("$fix --version"), testing::StartsWith("spirv-fix-f64 "));
+}
+
+TEST_F(Cli, FixesInPlaceAndThenChangesNothing) {
+  const std::string fixed = Fixed();
+  Output("chmod 640 in.spv && $fix in.spv -o in.spv");
+  EXPECT_EQ(Read("in.spv"), fixed);
+  EXPECT_EQ(Output("stat -c %a in.spv"), "640\n");
+  EXPECT_EQ(Run("$fix in.spv -o in.spv").err, "in.spv: nothing to fix\n");
+  EXPECT_EQ(Read("in.spv"), fixed);
+}
+
+TEST_F(Cli, GivesOneResultThroughEveryKindOfFile) {
+  const std::string fixed = Fixed();
+  for (const char* script : {
+           "cat in.spv | $fix - -o - | cat",
+           "$fix <(cat in.spv) -o /dev/stdout",
+           "$fix /dev/stdin -o /dev/fd/3 <in.spv 3>&1",
+           "mkfifo pipe && { cat pipe & $fix in.spv -o pipe; wait; }",
+           "cp in.spv 'Größe 東京.SPV' && $fix 'Größe 東京.SPV' -o 'ü ü.Spv' && cat 'ü ü.Spv'",
+           "cp in.spv ./-dash && $fix -o - -- -dash",
+           "name=$(printf %0255d 0) && $fix in.spv -o $name && cat $name",
+       }) {
+    EXPECT_TRUE(Output(script) == fixed) << script;
+  }
+  EXPECT_TRUE(Output("echo log >log && $fix in.spv -o /dev/stdout >>log && cat log") ==
+              "log\n" + fixed);
+}
+
+TEST_F(Cli, WritesThroughSymbolicLinks) {
+  Output("mkdir a && ln -s ../out.spv a/link && ln -s a/link link && ln -s new.spv dangling");
+  Output("$fix in.spv -o link && $fix in.spv -o dangling");
+  EXPECT_TRUE(fs::is_symlink(folder_ / "link") && fs::is_symlink(folder_ / "dangling"));
+  EXPECT_TRUE(Read("out.spv") == Fixed() && Read("new.spv") == Fixed());
+}
+
+TEST_F(Cli, ReadsBigEndianModules) {
+  WriteSpirv(folder_ / "big.spv", WithOtherByteOrder(kNeedsFixing.Words()));
+  EXPECT_TRUE(Output("$fix big.spv -o -") == Fixed());
+  WriteSpirv(folder_ / "big.spv", WithOtherByteOrder(kNeedsNothing.Words()));
+  EXPECT_TRUE(Output("$fix big.spv -o -") == Read("big.spv"));
+  EXPECT_THAT(Output("$fix big.spv -S -o -"), HasSubstr("\"GLSL.std.450\""));
+}
+
+TEST_F(Cli, ReadsAssemblyAsEditorsSaveIt) {
+  const std::string fixed = Fixed();
+  Write("in.spvasm", kNeedsFixing.Text());
+  for (const char* filter : {"cat", R"(sed 's/$/\r/')", R"(sed '1s/^/\xEF\xBB\xBF/')",
+                             R"(sed 's/$/\r/' | iconv -t UTF-16)"}) {
+    EXPECT_TRUE(Output(std::string("cat in.spvasm | ") + filter + " | $fix - -o -") == fixed)
+        << filter;
+  }
+}
+
+TEST_F(Cli, WritesAssemblyThatReadsBack) {
+  EXPECT_THAT(Output("$fix in.spv -S -o -"),
+              AllOf(HasSubstr("; Version: 1.3"), HasSubstr(" Fma "), Not(HasSubstr(" Exp "))));
+  Output("$fix in.spv -S -o - | $fix - -o out.spv");
+  const Spirv module = ReadSpirv(folder_ / "out.spv");
+  EXPECT_EQ(ValidationErrors(module), "");
+  EXPECT_EQ(module.size() * sizeof(uint32_t), Fixed().size());
+}
+
+TEST_F(Cli, CheckListsSitesWithTheirSourceLines) {
+  const std::string source = R"(#version 450
+    #extension GL_GOOGLE_include_directive : require
+    #include "spirv-fix-f64/math.glsl"
+    layout(binding = 0) buffer Values { double x; };
+    void main() {
+      x = exp(x);
+      x = sqrt(x);
+      x = pow(x, x);
+    })";
+  for (const char* debug_flag : {"-g", "-gV"}) {
+    WriteSpirv(folder_ / "in.spv", CompileGlsl(source, "comp", {debug_flag}));
+    const ProcessResult result = Run("$fix --check in.spv");
+    EXPECT_EQ(result.exit_code, 1) << result.err;
+    EXPECT_THAT(result.out, testing::MatchesRegex("in.spv: .*comp:6: Exp on .* in main.\n"
+                                                  "in.spv: .*comp:8: Pow on .* in main.\n"));
+    EXPECT_EQ(Output("$fix in.spv -o - | $fix --check -"), "");
+  }
+}
+
+TEST_F(Cli, CheckMentionsNarrowedCallsAndWidenFixesThem) {
+  WriteSpirv(folder_ / "in.spv", kNarrowed.Words());
+  EXPECT_THAT(Output("$fix --check in.spv"), AllOf(HasSubstr("Log"), HasSubstr("--widen")));
+  EXPECT_TRUE(Fixed() == Read("in.spv"));
+  EXPECT_THAT(Output("$fix in.spv --widen -S -o -"), HasSubstr(" Fma "));
+}
+
+TEST_F(Cli, NamesCannotReachTheTerminalAsEscapes) {
+  const Sample sample = {.body = "OpLine %file 3 7\n" + kNeedsFixing.body,
+                         .debug =
+                             "%file = OpString \"é\x1b[2J\n\xc2\x9b\"\n"
+                             "OpName %main \"\x1b]0;\a\xff\""};
+  WriteSpirv(folder_ / "in.spv", sample.Words());
+  EXPECT_THAT(Run("$fix --check in.spv").out, AllOf(HasSubstr(R"(é\x1b[2J\x0a\xc2\x9b:3:7: Exp)"),
+                                                    HasSubstr(R"(\x1b]0;\x07\xff)")));
+  EXPECT_THAT(Output("script -qec '$fix in.spv -S -o -' /dev/null"),
+              AllOf(HasSubstr(R"(\x1b[2J)"), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(Run("script -qec '$fix in.spv -o -' /dev/null").out, HasSubstr("to a terminal"));
+  ExpectError(R"($fix $'\e[2J' -o out.spv)", R"(\x1b[2J: cannot read)");
+}
+
+TEST_F(Cli, TakesOptimizerFlagsInOrder) {
+  WriteSpirv(folder_ / "in.spv", Sample{.debug = "OpName %main \"named\""}.Words());
+  const std::string inlined = "--inline-entry-points-exhaustive --eliminate-dead-functions";
+  EXPECT_THAT(Output("$fix in.spv -S -o - --outline --strip-debug " + inlined),
+              AllOf(HasSubstr("OpFunctionCall"), Not(HasSubstr("named")), Not(HasSubstr(" Exp "))));
+  EXPECT_THAT(Output("$fix --lower-f64-math " + inlined + " in.spv -S -o - --outline"),
+              AllOf(Not(HasSubstr("OpFunctionCall")), HasSubstr("named")));
+
+  Write("flags", "# A comment\r\n--loop-unroll-partial 2 --lower-f64-math\r\n-Os --outline\n");
+  EXPECT_TRUE(Output("$fix -Oconfig=flags in.spv -o -") ==
+              Output("$fix --loop-unroll-partial=2 --lower-f64-math -Os --outline in.spv -o -"));
+}
+
+TEST_F(Cli, ExplainsWrongUsage) {
+  ExpectError("$fix", "input is required");
+  ExpectError("$fix in.spv", "give -o FILE");
+  ExpectError("$fix in.spv out.spv", "more than one input: 'out.spv'");
+  ExpectError("$fix in.spv --check -o out.spv", "excludes");
+  ExpectError("$fix in.spv --outlin -o out.spv", "'--outlin'");
+  ExpectError("$fix in.spv --outlin --check", "'--outlin'");
+  ExpectError("$fix in.spv --target-env vulkan9 -o out.spv", "vulkan1.3");
+  ExpectError("$fix in.spv -Oconfig=absent -o out.spv", "absent: cannot read");
+  ExpectError("$fix in.spv -o out.spv --msl ./out.spv", "the same file");
+  ExpectError("$fix out.spv --msl out.spv", "overwrite the input");
+}
+
+TEST_F(Cli, SaysWhatABadInputIs) {
+  ExpectError("$fix absent.spv -o out.spv", "absent.spv: cannot read: No such file");
+  ExpectError("mkdir a && $fix a -o out.spv", "a: not a file (it is a directory)");
+  ExpectError(": >b && $fix b -o out.spv", "b: not SPIR-V (it is empty)");
+  ExpectError("echo '#version 450' >c && $fix c -o out.spv", "c: not SPIR-V (it looks like GLSL");
+  ExpectError("echo 'OpCapability Shader\nOpWhat' | $fix - -o out.spv", "<stdin>: line 2: ");
+  ExpectError("head -c 101 in.spv >d && $fix d -o out.spv", "d: truncated");
+  ExpectError("head -c -4 in.spv >e && $fix e --check", "e: truncated");
+  ExpectError("$fix /dev/zero -o out.spv", "too large: the limit is 64 MiB");
+}
+
+TEST_F(Cli, KeepsTheOldOutputWhenWritingFails) {
+  ExpectError("ulimit -f 1 && $fix in.spv -o out.spv", "out.spv: cannot write: File too large");
+  ExpectError("$fix in.spv -o /dev/full", "No space left");
+  ExpectError("$fix in.spv -o - >/dev/full", "<stdout>: cannot write");
+  ExpectError("$fix in.spv -o absent/out.spv", "absent/out.spv: cannot write");
+  ExpectError("$fix in.spv -o .", "Is a directory");
+  ExpectError("ln -s loop loop && $fix in.spv -o loop", "loop: cannot write");
+}
+
+TEST_F(Cli, AnInterruptLeavesTheOldOutputOrTheNew) {
+  const std::string fixed = Fixed();
+  for (int microseconds = 500; microseconds < 30'000; microseconds += microseconds / 10) {
+    Write("out.spv", "old");
+    Run("timeout -s INT " + std::to_string(microseconds * 1e-6) + " $fix in.spv -o out.spv");
+    EXPECT_TRUE(Read("out.spv") == "old" || Read("out.spv") == fixed);
+    EXPECT_EQ(Output("ls -A"), "in.spv\nout.spv\n");
+  }
+}
+
+TEST_F(Cli, RunningOutOfMemoryIsAnError) {
+  Spirv module = kNeedsFixing.Words();
+  constexpr uint32_t kNop = 1 << 16;
+  module.insert(module.end() - 2, 4'000'000, kNop);
+  WriteSpirv(folder_ / "in.spv", module);
+  ExpectError("ulimit -v 200000 && $fix in.spv -o out.spv", "in.spv: out of memory");
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test

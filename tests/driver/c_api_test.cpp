@@ -1,0 +1,99 @@
+#include "spirv-fix-f64/c_api.h"
+
+#include <gmock/gmock.h>
+
+#include <memory>
+
+#include "spirv-fix-f64/fix.h"
+#include "tests/driver/samples.h"
+#include "tests/support/process.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using testing::HasSubstr;
+
+using Result = std::unique_ptr<const spirv_fix_f64_result, decltype(&spirv_fix_f64_free)>;
+
+Result Call(const Spirv& module, const spirv_fix_f64_options* options = nullptr) {
+  return {spirv_fix_f64_fix(module.data(), module.size(), options), spirv_fix_f64_free};
+}
+
+Spirv WordsOf(const Result& result) { return {result->words, result->words + result->word_count}; }
+
+// `command` takes an input and an output file.
+void ExpectExampleWorks(std::vector<std::string> command, const TempFolder& folder) {
+  command.insert(command.end(), {folder / "in.spv", folder / "out.spv"});
+  WriteSpirv(folder / "in.spv", kNeedsFixing.Words());
+  RunOrThrow(command);
+  EXPECT_EQ(ReadSpirv(folder / "out.spv"), fix(kNeedsFixing.Words()).words);
+  WriteFile(folder / "in.spv", "no shader");
+  EXPECT_THAT(RunProcess(command).err, HasSubstr("not SPIR-V"));
+}
+
+TEST(CApi, FixesWithDefaultOptions) {
+  const Result result = Call(kNeedsFixing.Words());
+  ASSERT_STREQ(result->error, nullptr);
+  EXPECT_EQ(ValidationErrors(WordsOf(result)), "");
+  EXPECT_EQ(result->fixed_count, 1);
+  EXPECT_EQ(result->changed, 1);
+  EXPECT_STREQ(result->msl, nullptr);
+  EXPECT_EQ(Call(WordsOf(result))->changed, 0);
+}
+
+TEST(CApi, PassesItsOptionsOn) {
+  const char* const flags[] = {"--strip-debug", "--compact-ids", nullptr};
+  spirv_fix_f64_options given = {};
+  given.flags = SPIRV_FIX_F64_OUTLINE | SPIRV_FIX_F64_WIDEN;
+  given.optimizer_flags = flags;
+  Options options;
+  options.outline = options.widen = true;
+  options.optimizer_flags = {flags[0], flags[1]};
+  EXPECT_EQ(WordsOf(Call(kNarrowed.Words(), &given)), fix(kNarrowed.Words(), options).words);
+
+  given.target_env = "vulkan1.0";
+  EXPECT_THAT(Call(kNarrowed.Words(), &given)->error, HasSubstr("version 1.3"));
+}
+
+TEST(CApi, ReportsWrongUse) {
+  EXPECT_THAT(Call({})->error, HasSubstr("empty"));
+  EXPECT_THAT(Result(spirv_fix_f64_fix(nullptr, 9, nullptr), spirv_fix_f64_free)->error,
+              HasSubstr("NULL"));
+  spirv_fix_f64_options options = {};
+  options.flags = 1 << 20;
+  const Result result = Call(kNeedsFixing.Words(), &options);
+  EXPECT_THAT(result->error, HasSubstr(spirv_fix_f64_version()));
+  EXPECT_EQ(result->words, nullptr);
+  spirv_fix_f64_free(nullptr);
+}
+
+TEST(CApi, ExportsOnlyItsOwnSymbols) {
+  EXPECT_EQ(RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
+            "spirv_fix_f64_fix\nspirv_fix_f64_free\nspirv_fix_f64_version\n");
+}
+
+TEST(CApi, HeaderIsC89) {
+  const ProcessResult result = RunProcess({"cc", "-std=c89", "-pedantic-errors", "-fsyntax-only",
+                                           SourcePath("include/spirv-fix-f64/c_api.h")});
+  EXPECT_EQ(result.exit_code, 0) << result.err;
+}
+
+TEST(CApi, WorksFromPython) {
+  ExpectExampleWorks({"python3", SourcePath("examples/c-api/fix.py"), C_LIBRARY}, TempFolder());
+}
+
+TEST(CApi, WorksFromRust) {
+  if (RunProcess({"rustc", "--version"}).exit_code != 0) {
+    ASSERT_STRNE(std::getenv("CI"), "true") << "CI needs rustc";
+    GTEST_SKIP() << "no rustc";
+  }
+  const TempFolder folder;
+  const std::string libraries = std::filesystem::path(C_LIBRARY).parent_path();
+  RunOrThrow({"rustc", "--edition=2021", "-Dwarnings", "-L", libraries,
+              "-Clink-arg=-Wl,-rpath," + libraries, SourcePath("examples/c-api/fix.rs"), "-o",
+              folder / "fix"});
+  ExpectExampleWorks({folder / "fix"}, folder);
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test
