@@ -31,7 +31,8 @@ TEST_P(OnDriver, EveryFunctionIsUnderOneUlpAndAgreesWithTheHost) {
     EXPECT_LT(worst.ulp, 1) << function;
     std::cout << function << " on " << GetParam() << ": " << worst.Describe() << '\n';
 
-    // This holds because lavapipe's 32-bit seeds are the CPU's. A GPU's may differ in the last bit.
+    // Lavapipe's 32-bit seeds are the CPU's. A GPU's may differ in the last bit.
+    if (!GetParam().name.ends_with("Lavapipe")) continue;
     for (size_t i = 0; i < inputs.size(); ++i) {
       const double expected = host.forms[row].evaluate(inputs[i].x, inputs[i].y);
       if (IsSame(results[i], expected)) continue;

@@ -43,6 +43,7 @@ Driver Radv(const std::string& family) {
 Driver DefaultGpu() { return {"DefaultGpu", {}}; }
 
 std::vector<Driver> DriversWithDoubles() {
+  if (std::getenv("SPIRV_FIX_F64_TEST_GPU") != nullptr) return {DefaultGpu()};
   std::vector<Driver> drivers = {Lavapipe()};
   if (const auto prefix = CondaPrefix()) {
     drivers.push_back({"CondaLavapipe", SelectingMesa(*prefix, "lvp")});

@@ -29,7 +29,7 @@ Driver Radv(const std::string& family = "gfx1100");
 Driver DefaultGpu();
 
 // Lavapipe(), and conda-forge's lavapipe, which fuses Fma and flushes subnormals, if there is a
-// CondaPrefix().
+// CondaPrefix(). With SPIRV_FIX_F64_TEST_GPU set, DefaultGpu() instead.
 std::vector<Driver> DriversWithDoubles();
 
 // Call before opening any driver. Drivers in one process share libraries of the same name, and
