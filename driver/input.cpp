@@ -13,10 +13,9 @@ using enum spv::Op;
 
 // Keeps what the search for sites looks at, in a form that any SPIRV-Tools can load: each function
 // becomes one block, and every other instruction that yields a number becomes OpUndef.
-std::vector<uint32_t> KnownPart(Words module) {
+std::vector<uint32_t> KnownPart(Words module, const Summary& summary) {
   std::vector<uint32_t> part(module.begin(), module.begin() + kHeaderWords);
   std::unordered_set<uint32_t> numeric_types;
-  std::unordered_set<uint32_t> glsl_imports;
   ForEachInstruction(module, [&](spv::Op opcode, Words words) {
     const auto keep = [&] { part.insert(part.end(), words.begin(), words.end()); };
     if (opcode == OpFunctionEnd) AppendInstruction(part, OpUnreachable, {});
@@ -28,15 +27,12 @@ std::vector<uint32_t> KnownPart(Words module) {
     if (opcode == OpFunction) {
       AppendInstruction(part, OpFunction, {words[1], words[2], 0, words.back()});
       AppendInstruction(part, OpLabel, {part[kBoundWord]++});
-    } else if (opcode == OpExtInstImport && LiteralString(words.subspan(2)) == "GLSL.std.450") {
-      glsl_imports.insert(words[1]);
-      keep();
     } else if (opcode == OpTypeInt || opcode == OpTypeVector ||
                (opcode == OpTypeFloat && words.size() == 3)) {
       numeric_types.insert(words[1]);
       keep();
-    } else if (opcode == OpFConvert || (opcode >= OpBitFieldInsert && opcode <= OpFwidthCoarse) ||
-               (opcode == OpExtInst && words.size() > 3 && glsl_imports.contains(words[3]))) {
+    } else if (opcode == OpFConvert || summary.IsCandidate(opcode, words) ||
+               (opcode == OpExtInstImport && summary.glsl_imports.contains(words[1]))) {
       keep();
     } else if (numeric_types.contains(words[1])) {
       AppendInstruction(part, OpUndef, {words[1], words[2]});
@@ -51,8 +47,9 @@ Input ReadInput(Words module, const Validator& validator) {
   Input input;
   input.words = ToHostOrder(module);
   const Summary& summary = input.summary = Summarize(input.words);
-  const bool can_have_sites =
-      !summary.is_kernel && (summary.has_doubles || summary.has_64_bit_integers);
+  // Loading a module is slow, and most need no closer look.
+  const bool can_have_sites = summary.has_candidates && !summary.is_kernel &&
+                              (summary.has_doubles || summary.has_64_bit_integers);
 
   std::string error = FindStructuralError(input.words);
   const bool can_be_loaded = error.empty();
@@ -70,7 +67,8 @@ Input ReadInput(Words module, const Validator& validator) {
                        "); rebuild spirv-fix-f64 with the CMake variable "
                        "SPIRV_FIX_F64_SPIRV_RELEASE set to a newer release";
   }
-  if (can_have_sites && !can_be_loaded) input.findings = ListFindings(KnownPart(input.words));
+  if (can_have_sites && !can_be_loaded)
+    input.findings = ListFindings(KnownPart(input.words, summary));
   return input;
 }
 

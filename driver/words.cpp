@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "passes/sites.h"
 #include "source/enum_string_mapping.h"
 #include "source/util/string_utils.h"
 #include "spirv-fix-f64/fix.h"
@@ -68,6 +69,12 @@ std::string LiteralString(Words words) {
                                      /*assert_found_terminating_null=*/false);
 }
 
+bool Summary::IsCandidate(spv::Op opcode, Words instruction) const {
+  const bool is_glsl = opcode == spv::Op::OpExtInst && instruction.size() > 4 &&
+                       glsl_imports.contains(instruction[3]);
+  return CanBeSite(opcode, is_glsl ? instruction[4] : 0);
+}
+
 Summary Summarize(Words module) {
   using enum spv::Op;
   Summary summary;
@@ -85,6 +92,11 @@ Summary Summarize(Words module) {
       const std::string name = LiteralString(words.subspan(1));
       if (!IsKnownExtension(name)) summary.newer_extension = name;
     }
+    if (opcode == OpExtInstImport && words.size() > 2 &&
+        LiteralString(words.subspan(2)) == "GLSL.std.450") {
+      summary.glsl_imports.insert(words[1]);
+    }
+    summary.has_candidates = summary.has_candidates || summary.IsCandidate(opcode, words);
     has_memory_model |= opcode == OpMemoryModel;
     has_entry_point |= opcode == OpEntryPoint;
     has_function |= opcode == OpFunction;

@@ -7,6 +7,7 @@
 #include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace spirv_fix_f64 {
@@ -31,6 +32,11 @@ void AppendInstruction(std::vector<uint32_t>& module, spv::Op opcode,
 std::string LiteralString(Words words);
 
 struct Summary {
+  // Whether the instruction is a site if its types are 64 bits wide.
+  bool IsCandidate(spv::Op opcode, Words instruction) const;
+
+  std::unordered_set<uint32_t> glsl_imports;
+  bool has_candidates = false;
   bool is_kernel = false;
   bool has_doubles = false;
   bool has_64_bit_integers = false;

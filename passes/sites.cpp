@@ -82,6 +82,13 @@ std::optional<Match> MatchSite(const Instruction& instruction, const Definitions
 
 }  // namespace
 
+bool CanBeSite(spv::Op opcode, uint32_t glsl_number) {
+  return (glsl_number != 0 && FindMathRow(glsl_number)) ||
+         std::ranges::any_of(kRestricted, [&](const Restricted& restricted) {
+           return restricted.opcode == opcode && restricted.glsl_number == glsl_number;
+         });
+}
+
 uint32_t DoubleBehind(uint32_t value, const Definitions& definitions) {
   const Instruction* conversion = definitions.Find(value);
   if (conversion == nullptr || conversion->opcode() != OpFConvert) return 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <spirv/unified1/spirv.hpp11>
 #include <string_view>
 #include <vector>
 
@@ -34,6 +35,10 @@ struct Site {
   // For kNarrowed, the conversion back to double.
   spvtools::opt::Instruction* instruction;
 };
+
+// Whether such an instruction is a site for some types, or the call within a kNarrowed one.
+// `glsl_number` is 0 outside GLSL.std.450.
+bool CanBeSite(spv::Op opcode, uint32_t glsl_number);
 
 // In the module's order. The module need not be valid.
 std::vector<Site> FindSites(spvtools::opt::IRContext& context);
