@@ -32,6 +32,7 @@ endif()
 add_subdirectory(passes)
 add_subdirectory(driver)
 add_subdirectory(tools/cli)
+add_subdirectory(tools/layer)
 
 if(SPIRV_FIX_F64_BUILD_TESTS)
   enable_testing()

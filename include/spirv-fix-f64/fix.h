@@ -77,6 +77,13 @@ struct CheckResult {
   std::vector<std::string> notes;
 };
 
+// An emulated double that is a specialization constant is two 32-bit ones: SpecId `id` takes its
+// low word, and the new SpecId `high_id` its high word.
+struct SplitConstant {
+  uint32_t id = 0;
+  uint32_t high_id = 0;
+};
+
 struct FixResult {
   bool ok() const { return error.empty(); }
 
@@ -87,6 +94,7 @@ struct FixResult {
   bool changed = false;
   // Whether `words` had doubles that are now emulated.
   bool emulated = false;
+  std::vector<SplitConstant> split_constants;
   std::string msl;
   // The input's instructions that were replaced.
   std::vector<Finding> fixed;

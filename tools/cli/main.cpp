@@ -9,6 +9,7 @@
 #include "tools/cli/files.h"
 #include "tools/cli/platform.h"
 #include "tools/cli/report.h"
+#include "tools/cli/run.h"
 #include "tools/cli/xcrun.h"
 
 namespace spirv_fix_f64 {
@@ -76,7 +77,8 @@ void Fix(const Arguments& arguments, const std::string& name, std::span<const ui
 }
 
 int Main(int argc, char** argv) {
-  // RUN: dispatch argv[1] == "run" here, before PrepareStreams ignores SIGPIPE.
+  // Before PrepareStreams, or the command would inherit the signals that it ignores.
+  if (argc > 1 && std::string_view(argv[1]) == "run") return RunUnderLayer({argv + 2, argv + argc});
   PrepareStreams();
   const std::optional<Arguments> arguments = ParseArguments(CommandLine(argc, argv));
   if (!arguments) return 0;

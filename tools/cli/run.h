@@ -1,0 +1,12 @@
+// `spirv-fix-f64 run [FLAGS] -- COMMAND`
+#pragma once
+
+#include <span>
+
+namespace spirv_fix_f64 {
+
+// Becomes the command, with the layer switched on in its environment. `arguments` are the rest of
+// argv, after "run". Returns an exit status only after --help or a failure to start.
+int RunUnderLayer(std::span<char*> arguments);
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,38 @@
+// Reading pNext chains, and changing them without writing to the program's memory, which may be
+// constant or in use by another thread.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "tools/layer/vulkan.h"
+
+namespace spirv_fix_f64::layer {
+
+template <typename Structure>
+const Structure* FindInChain(const void* chain, VkStructureType type) {
+  const auto* link = static_cast<const VkBaseInStructure*>(chain);
+  while (link && link->sType != type) link = link->pNext;
+  return reinterpret_cast<const Structure*>(link);
+}
+
+// Owns copies of a call's parameters until the call returns.
+class Copies {
+ public:
+  template <typename T>
+  T* Of(const T* items, size_t count = 1) {
+    return static_cast<T*>(CopyBytes(items, count * sizeof(T)));
+  }
+
+  // Puts `replacement` in the place of `link`, by copying the links before it. Returns false, with
+  // `chain` unchanged, if one of those is newer than the headers, so that its size is unknown.
+  [[nodiscard]] bool Replace(const void*& chain, const void* link, const void* replacement);
+
+ private:
+  void* CopyBytes(const void* bytes, size_t size);
+
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+};
+
+}  // namespace spirv_fix_f64::layer

@@ -1,0 +1,25 @@
+// The Vulkan functions that the layer stands in for.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "tools/layer/vulkan.h"
+
+namespace spirv_fix_f64::layer {
+
+struct Hook {
+  std::string_view name;
+  PFN_vkVoidFunction function;
+};
+
+// Does not compile unless `function` has the signature of `name`.
+#define LAYER_HOOK(name, function) \
+  Hook { #name, reinterpret_cast<PFN_vkVoidFunction>(PFN_##name{function}) }
+
+// Instances, physical devices, and the making and destroying of devices.
+std::span<const Hook> DeviceHooks();
+// Everything that takes SPIR-V.
+std::span<const Hook> ShaderHooks();
+
+}  // namespace spirv_fix_f64::layer

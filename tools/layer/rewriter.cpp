@@ -1,0 +1,100 @@
+#include "tools/layer/rewriter.h"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <stdexcept>
+
+#include "tools/layer/fixer.h"
+
+namespace spirv_fix_f64::layer {
+
+template <typename Info>
+bool Rewriter::ReplaceCode(Info& info) {
+  auto fixed =
+      FixIfNeeded({static_cast<const uint32_t*>(info.pCode), info.codeSize / sizeof(uint32_t)},
+                  device_.settings);
+  if (!fixed) return false;
+  info.pCode = fixed->words.data();
+  info.codeSize = fixed->words.size() * sizeof(uint32_t);
+  used_.push_back(std::move(fixed));
+  return true;
+}
+
+template <typename Structure>
+bool Rewriter::RewriteInChain(const void*& chain, VkStructureType type) {
+  const auto* original = FindInChain<Structure>(chain, type);
+  const auto* rewritten = Rewritten(original);
+  if (rewritten == original) return false;
+  if (!copies_.Replace(chain, original, rewritten)) {
+    throw std::runtime_error(
+        "its code is chained behind a structure that the layer does not know; build the layer "
+        "with newer Vulkan headers");
+  }
+  return true;
+}
+
+void Rewriter::Rewrite(VkShaderModuleCreateInfo& info) { ReplaceCode(info); }
+
+void Rewriter::Rewrite(VkShaderCreateInfoEXT& info) {
+  if (info.codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT && ReplaceCode(info)) {
+    SplitConstants(*used_.back(), info.pSpecializationInfo);
+  }
+}
+
+void Rewriter::Rewrite(VkPipelineShaderStageCreateInfo& stage) {
+  if (stage.module == VK_NULL_HANDLE) {
+    if (!RewriteInChain<VkShaderModuleCreateInfo>(stage.pNext,
+                                                  VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+      return;
+    }
+  } else {
+    auto fixed = device_.split_modules.Find(stage.module);
+    if (!fixed) return;
+    used_.push_back(std::move(fixed));
+  }
+  SplitConstants(*used_.back(), stage.pSpecializationInfo);
+}
+
+void Rewriter::Rewrite(VkGraphicsPipelineCreateInfo& info) {
+  // In a library without shaders, pStages need not be a valid pointer.
+  constexpr VkGraphicsPipelineLibraryFlagsEXT kShaders =
+      VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+      VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
+  const auto* library = FindInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
+      info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+  if (library && !(library->flags & kShaders)) return;
+  info.pStages = Rewritten(info.pStages, info.stageCount);
+  RewriteInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
+      info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+}
+
+// An emulated double is two 32-bit constants. Their entries point into the program's own data.
+void Rewriter::SplitConstants(const FixResult& fixed, const VkSpecializationInfo*& info) {
+  const std::vector<SplitConstant>& splits = fixed.split_constants;
+  if (!info || splits.empty()) return;
+  constexpr uint32_t kWord = sizeof(uint32_t);
+  constexpr uint32_t kLowOffset = std::endian::native == std::endian::little ? 0 : kWord;
+  std::vector<VkSpecializationMapEntry> entries;
+  for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
+    // The original module has no constant of this id, so the entry is meant for another stage.
+    if (std::ranges::count(splits, entry.constantID, &SplitConstant::high_id) > 0) continue;
+    const auto split = std::ranges::find(splits, entry.constantID, &SplitConstant::id);
+    if (split == splits.end()) {
+      entries.push_back(entry);
+    } else if (entry.size == sizeof(double)) {
+      entries.push_back({split->id, entry.offset + kLowOffset, kWord});
+      entries.push_back({split->high_id, entry.offset + kWord - kLowOffset, kWord});
+    } else {
+      throw std::runtime_error("specialization constant " + std::to_string(entry.constantID) +
+                               " is a double, but its map entry has " + std::to_string(entry.size) +
+                               " bytes");
+    }
+  }
+  VkSpecializationInfo* copy = copies_.Of(info);
+  copy->mapEntryCount = static_cast<uint32_t>(entries.size());
+  copy->pMapEntries = copies_.Of(entries.data(), entries.size());
+  info = copy;
+}
+
+}  // namespace spirv_fix_f64::layer
