@@ -22,7 +22,7 @@ struct ExtensionFeatures {
 };
 
 // The first is given by number, since Debian 12's headers are older than it.
-const std::map<std::string, VkStructureType> kWantedExtensions = {
+const Extensions kWantedExtensions = {
     {"VK_KHR_shader_float_controls2", static_cast<VkStructureType>(1000528000)},
     {VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
@@ -65,14 +65,14 @@ Cleanup::~Cleanup() {
   for (; !actions_.empty(); actions_.pop_back()) actions_.back()();
 }
 
-Device::Device(const Driver& driver) {
+Device::Device(const Driver& driver, const Extensions& wanted) {
   // A cache would hide the compiler from tests and from timings, and fill the user's home.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("__GL_SHADER_DISK_CACHE", "0", 1);
   LoadNewestDriverFirst();
   const Cleanup restore = SetEnvironmentForScope(driver.environment);
   OpenInstance(driver);
-  OpenDevice();
+  OpenDevice(wanted);
   vkGetDeviceQueue(device_, kQueueFamily, 0, &queue_);
 
   const VkCommandBufferAllocateInfo commands = {
@@ -117,7 +117,8 @@ void Device::OpenInstance(const Driver& driver) {
   description_ = std::string(properties_.deviceName) + ", " + version.driverInfo;
 }
 
-void Device::OpenDevice() {
+void Device::OpenDevice(Extensions wanted) {
+  wanted.insert(kWantedExtensions.begin(), kWantedExtensions.end());
   VkPhysicalDeviceVulkan13Features v13 = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
   VkPhysicalDeviceVulkan12Features v12 = {
@@ -135,10 +136,11 @@ void Device::OpenDevice() {
   std::vector<const char*> extensions;
   std::deque<ExtensionFeatures> extension_features;
   for (const VkExtensionProperties& extension : offered) {
-    const auto wanted = kWantedExtensions.find(extension.extensionName);
-    if (wanted == kWantedExtensions.end()) continue;
+    const auto found = wanted.find(extension.extensionName);
+    if (found == wanted.end()) continue;
     extensions.push_back(extension.extensionName);
-    extension_features.push_back({wanted->second, all.pNext});
+    if (!found->second) continue;
+    extension_features.push_back({*found->second, all.pNext});
     all.pNext = &extension_features.back();
   }
 

@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,10 +31,14 @@ class Cleanup {
   std::vector<std::function<void()>> actions_;
 };
 
+// Device extensions by name, with the type of the feature structure of those that have one.
+using Extensions = std::map<std::string, std::optional<VkStructureType>>;
+
 // Not thread-safe: opening one changes the environment for a moment, and it has one queue.
 class Device {
  public:
-  explicit Device(const Driver& driver);
+  // Also enables those of `wanted` that the device offers.
+  explicit Device(const Driver& driver, const Extensions& wanted = {});
 
   VkDevice handle() const { return device_; }
   const VkPhysicalDeviceProperties& properties() const { return properties_; }
@@ -57,7 +63,7 @@ class Device {
 
  private:
   void OpenInstance(const Driver& driver);
-  void OpenDevice();
+  void OpenDevice(Extensions wanted);
 
   Cleanup cleanup_;
   VkPhysicalDevice physical_ = {};
