@@ -73,7 +73,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   optimizer.SetMessageConsumer(messages.Consumer());
   const bool succeeded =
       RegisterPassesFromFlags(optimizer, flags,
-                              {.outline = options.outline, .widen = options.widen}) &&
+                              {.outline = options.outline, .widen = options.widen},
+                              &result.split_constants) &&
       optimizer.Run(input.words.data(), input.words.size(), &result.words, run_options);
   if (!messages.error.empty()) throw std::runtime_error(messages.error);
   if (!succeeded) throw std::runtime_error("an optimizer pass failed and gave no reason");

@@ -86,7 +86,8 @@ void RegisterWithoutFloatFolding(spvtools::Optimizer& optimizer,
 }
 
 bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std::string> flags,
-                             const LowerOptions& options) {
+                             const LowerOptions& options,
+                             std::vector<SplitConstant>* split_constants) {
   // Emulation takes the math instructions itself, which is faster than emulating lowered ones.
   const size_t emulation = std::ranges::find(flags, kEmulateFlag) - flags.begin();
   const bool emulates = emulation < flags.size();
@@ -95,7 +96,7 @@ bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std
   if (!RegisterStockPasses(optimizer, flags.first(position))) return false;
   if (emulates) {
     optimizer.RegisterPass(CreateLowerAllButMathPass(options));
-    return false;  // EMULATE: optimizer.RegisterPass(CreateEmulateF64Pass());
+    optimizer.RegisterPass(CreateEmulateF64Pass(split_constants));
   } else {
     optimizer.RegisterPass(CreateLowerF64MathPass(options));
   }

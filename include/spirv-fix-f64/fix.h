@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "spirv-fix-f64/split_constant.h"
+
 namespace spirv_fix_f64 {
 
 // Larger modules are refused, as are those whose id bound passes SPIR-V's universal limit.
@@ -75,13 +77,6 @@ struct CheckResult {
   std::vector<Finding> findings;
   // What else the user should know, a sentence or two each.
   std::vector<std::string> notes;
-};
-
-// An emulated double that is a specialization constant is two 32-bit ones: SpecId `id` takes its
-// low word, and the new SpecId `high_id` its high word.
-struct SplitConstant {
-  uint32_t id = 0;
-  uint32_t high_id = 0;
 };
 
 struct FixResult {

@@ -18,7 +18,8 @@ inline constexpr char kEmulateFlag[] = "--emulate-f64";
 // Registers spirv-opt's pass flags, with the two above anywhere among them. Lowering comes last if
 // it is not named. No order costs accuracy.
 bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std::string> flags,
-                             const LowerOptions& options = {});
+                             const LowerOptions& options = {},
+                             std::vector<SplitConstant>* split_constants = nullptr);
 
 // Wrap in this whatever you register before our passes. SPIRV-Tools would evaluate constant math
 // with the host's libm and reassociate doubles; the passes that `register_passes` adds fold no

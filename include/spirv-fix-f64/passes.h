@@ -1,6 +1,9 @@
 #pragma once
 
 #include <spirv-tools/optimizer.hpp>
+#include <vector>
+
+#include "spirv-fix-f64/split_constant.h"
 
 namespace spirv_fix_f64 {
 
@@ -13,5 +16,11 @@ struct LowerOptions {
 
 // Replaces the instructions that SPIR-V forbids on 64 bits with valid arithmetic.
 spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& options = {});
+
+// Replaces doubles, and all that is done with them, with 32-bit integers. It takes the 20 math
+// instructions too. What the host must then do differently goes to the consumer as warnings, and
+// the specialization constants that it must set in halves also to `split_constants`.
+spvtools::Optimizer::PassToken CreateEmulateF64Pass(
+    std::vector<SplitConstant>* split_constants = nullptr);
 
 }  // namespace spirv_fix_f64

@@ -67,7 +67,10 @@ uint32_t Emitter::Emit(spv::Op opcode, uint32_t type, const Ids& operands) {
 }
 
 Instruction* Emitter::Append(spv::Op opcode, uint32_t type, uint32_t id, const Ids& operands) {
-  auto instruction = Make(context_, opcode, type, id, operands);
+  return Insert(Make(context_, opcode, type, id, operands));
+}
+
+Instruction* Emitter::Insert(std::unique_ptr<Instruction> instruction) {
   Instruction* const added = instruction.get();
   if (cursor_.site == nullptr) {
     cursor_.block->AddInstruction(std::move(instruction));
@@ -84,14 +87,18 @@ void Emitter::StartBlock(uint32_t label) {
   cursor_.function->AddBasicBlock(std::move(block));
 }
 
+uint32_t Emitter::Function(const void* key, std::span<const Scalar> parameter_types,
+                           uint32_t result_type, const std::function<Ids(const Ids&)>& body) {
+  uint32_t& function = function_ids_[key];
+  if (function == 0) function = Define(parameter_types, result_type, body);
+  return function;
+}
+
 Ids Emitter::Call(const void* key, std::span<const Scalar> parameter_types,
                   std::span<const Scalar> result_types, const Ids& arguments,
                   const std::function<Ids(const Ids&)>& body) {
   const uint32_t result_type = declarations_.BundleType(result_types);
-  uint32_t& function = function_ids_[key];
-  if (function == 0) function = Define(parameter_types, result_type, body);
-
-  Ids operands = {function};
+  Ids operands = {Function(key, parameter_types, result_type, body)};
   for (const uint32_t argument : arguments) operands.push_back(argument);
   const uint32_t result = Emit(OpFunctionCall, result_type, operands);
   if (result_types.size() == 1) return {result};

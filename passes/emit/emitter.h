@@ -40,7 +40,14 @@ class Emitter {
   // `operands` are ids, but for the literals of OpExtInst, OpCompositeExtract and OpVectorShuffle.
   uint32_t Emit(spv::Op opcode, uint32_t type, const Ids& operands);
 
-  // Calls the function that `key` names; the first call has `body` define it.
+  // Adds an instruction with effects, which is never reused or removed.
+  spvtools::opt::Instruction* Insert(std::unique_ptr<spvtools::opt::Instruction> instruction);
+
+  // The id of the function that `key` names; the first time, `body` defines it.
+  uint32_t Function(const void* key, std::span<const Scalar> parameter_types, uint32_t result_type,
+                    const std::function<Ids(const Ids&)>& body);
+
+  // Calls such a function, which must be pure.
   Ids Call(const void* key, std::span<const Scalar> parameter_types,
            std::span<const Scalar> result_types, const Ids& arguments,
            const std::function<Ids(const Ids&)>& body);

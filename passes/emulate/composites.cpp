@@ -1,0 +1,73 @@
+// The rules that move doubles about without computing.
+#include "passes/emulate/rules.h"
+
+namespace spirv_fix_f64::emulate {
+namespace {
+
+Doubles Concatenate(const Rewrite& rewrite, uint32_t count) {
+  Doubles all;
+  for (uint32_t i = 0; i < count; ++i) {
+    for (const F64 component : rewrite.Unpack(i)) all.push_back(component);
+  }
+  return all;
+}
+
+// A vector can be built from shorter vectors, but an array only from its elements.
+void Construct(const Rewrite& rewrite) {
+  if (!rewrite.result_type().is_double()) return;
+  rewrite.Return(Concatenate(rewrite, rewrite.ArgumentCount()));
+}
+
+void Shuffle(const Rewrite& rewrite) {
+  const Doubles all = Concatenate(rewrite, 2);
+  Doubles results;
+  for (uint32_t i = 2; i < rewrite.ArgumentCount(); ++i) {
+    // 0xFFFFFFFF asks for any value.
+    results.push_back(all[rewrite.Argument(i) % all.size()]);
+  }
+  rewrite.Return(results);
+}
+
+void ExtractDynamic(const Rewrite& rewrite) {
+  const Doubles vector = rewrite.Unpack(0);
+  rewrite.Return(Doubles{Choose(vector, rewrite.values.Index(rewrite.Argument(1)))});
+}
+
+void InsertDynamic(const Rewrite& rewrite) {
+  Doubles vector = rewrite.Unpack(0);
+  const F64 inserted = rewrite.Unpack(1)[0];
+  const U32 index = rewrite.values.Index(rewrite.Argument(2));
+  for (uint32_t i = 0; i < vector.size(); ++i) vector[i] = Select(index == i, inserted, vector[i]);
+  rewrite.Return(vector);
+}
+
+// Before SPIR-V 1.4 one condition cannot select between vectors or arrays.
+void SelectEach(const Rewrite& rewrite) {
+  const Ids conditions = rewrite.values.Components(rewrite.Argument(0));
+  Doubles results = rewrite.Unpack(1);
+  const Doubles others = rewrite.Unpack(2);
+  for (size_t i = 0; i < results.size(); ++i) {
+    results[i] = Select(ValueOf<Flag>(conditions[i % conditions.size()]), results[i], others[i]);
+  }
+  rewrite.Return(results);
+}
+
+}  // namespace
+
+Rules CompositeRules() {
+  Rules rules = {
+      {OpCompositeConstruct, Construct},
+      {OpVectorShuffle, Shuffle},
+      {OpVectorExtractDynamic, ExtractDynamic},
+      {OpVectorInsertDynamic, InsertDynamic},
+      {OpSelect, SelectEach},
+  };
+  for (const spv::Op opcode : {OpUndef, OpVariable, OpUntypedVariableKHR, OpLoad, OpStore, OpPhi,
+                               OpFunctionCall, OpReturnValue, OpCopyObject, OpCompositeExtract,
+                               OpCompositeInsert, OpCompositeConstructReplicateEXT}) {
+    rules[opcode] = Keep;
+  }
+  return rules;
+}
+
+}  // namespace spirv_fix_f64::emulate

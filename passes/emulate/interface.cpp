@@ -1,0 +1,89 @@
+#include "passes/emulate/interface.h"
+
+#include <string>
+
+#include "source/opt/ir_context.h"
+
+namespace spirv_fix_f64::emulate {
+namespace {
+
+using spv::Decoration;
+using spv::StorageClass;
+
+uint32_t WithoutArrays(const Module& module, uint32_t type) {
+  while (module.type(type).opcode == OpTypeArray ||
+         module.type(type).opcode == OpTypeRuntimeArray) {
+    type = module.type(type).element;
+  }
+  return type;
+}
+
+bool HasInterpolatedDoubles(const Module& module, uint32_t type) {
+  if (!module.type(type).holds_doubles) return false;
+  type = WithoutArrays(module, type);
+  if (module.type(type).opcode != OpTypeStruct) return true;
+  for (uint32_t i = 0; i < module.definition(type)->NumInOperands(); ++i) {
+    if (module.FindDecoration(type, Decoration::Flat, i) == nullptr &&
+        module.type(module.PartType(type, i)).holds_doubles) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void CheckFragmentVariable(Module& module, const Instruction& variable, const Type& pointer) {
+  const uint32_t id = variable.result_id();
+  if (pointer.storage == StorageClass::Output) {
+    module.Refuse("fragment output " + module.Describe(id), "no attachment can hold doubles");
+  } else if (module.FindDecoration(id, Decoration::Flat) == nullptr &&
+             module.FindDecoration(id, Decoration::PerVertexKHR) == nullptr &&
+             module.FindDecoration(id, Decoration::ExplicitInterpAMD) == nullptr &&
+             HasInterpolatedDoubles(module, pointer.element)) {
+    module.Refuse("fragment input " + module.Describe(id),
+                  "doubles cannot be interpolated; decorate it Flat");
+  }
+}
+
+}  // namespace
+
+void AssignInterfaceLayouts(Module& module, Memory& memory) {
+  std::set<uint32_t> vertex_inputs;
+  for (const Instruction& entry_point : module.context().module()->entry_points()) {
+    const auto stage = static_cast<spv::ExecutionModel>(entry_point.GetSingleWordInOperand(0));
+    for (uint32_t i = 3; i < entry_point.NumInOperands(); ++i) {
+      const Instruction& variable = *module.definition(entry_point.GetSingleWordInOperand(i));
+      const Type& pointer = module.type(variable.type_id());
+      if ((pointer.storage != StorageClass::Input && pointer.storage != StorageClass::Output) ||
+          !module.type(pointer.element).holds_doubles) {
+        continue;
+      }
+      if (module.doubles_are_int64()) {
+        module.Refuse("stage variable " + module.Describe(variable.result_id()),
+                      "a module with atomics on doubles cannot also pass doubles between stages");
+      } else if (stage == spv::ExecutionModel::Fragment) {
+        CheckFragmentVariable(module, variable, pointer);
+      } else if (stage == spv::ExecutionModel::Vertex && pointer.storage == StorageClass::Input) {
+        vertex_inputs.insert(variable.result_id());
+      }
+    }
+  }
+
+  for (const uint32_t id : vertex_inputs) {
+    memory.Assign(*module.definition(id), Layout::kVertexInput);
+    module.TellHost(
+        "vertex input " + module.Describe(id) + " at location " +
+        std::to_string(module.DecorationValue(id, Decoration::Location)) +
+        " now reads words: describe each location that it takes as an attribute of its own, 16 "
+        "bytes after the one before, with VK_FORMAT_R32G32B32A32_UINT for two doubles or "
+        "VK_FORMAT_R32G32_UINT for one");
+  }
+  for (Instruction& global : module.context().types_values()) {
+    const Type& pointer = module.type(global.type_id());
+    if (global.opcode() == OpVariable && pointer.storage == StorageClass::Uniform &&
+        module.FindDecoration(WithoutArrays(module, pointer.element), Decoration::Block)) {
+      memory.Assign(global, Layout::kUniformBlock);
+    }
+  }
+}
+
+}  // namespace spirv_fix_f64::emulate

@@ -1,0 +1,102 @@
+#include "passes/emulate/rules.h"
+
+#include <string>
+
+#include "passes/emulate/refusals.h"
+
+namespace spirv_fix_f64::emulate {
+namespace {
+
+const Rules& AllRules() {
+  static const Rules kRules = [] {
+    Rules rules;
+    for (const auto make : {ArithmeticRules, AtomicRules, CompositeRules, ConversionRules,
+                            GeometryRules, SubgroupRules}) {
+      rules.merge(make());
+    }
+    return rules;
+  }();
+  return kRules;
+}
+
+std::string SetName(const Module& module, const Instruction& instruction) {
+  if (instruction.opcode() != OpExtInst) return "";
+  return module.definition(instruction.GetSingleWordInOperand(0))->GetInOperand(0).AsString();
+}
+
+Operation OperationOf(const Module& module, const Instruction& instruction) {
+  using enum Operation::Set;
+  if (instruction.opcode() != OpExtInst) return instruction.opcode();
+  const std::string set = SetName(module, instruction);
+  return {set == "GLSL.std.450"                    ? kGlsl
+          : set == "SPV_AMD_shader_trinary_minmax" ? kAmdMinMax
+          : set == "SPV_AMD_shader_ballot"         ? kAmdBallot
+                                                   : kOther,
+          instruction.GetSingleWordInOperand(1)};
+}
+
+// Such an instruction only describes its operands. DebugPrintf formats them.
+bool IsDescription(const Module& module, const Instruction& instruction) {
+  const std::string set = SetName(module, instruction);
+  return (set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf") ||
+         set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
+}
+
+}  // namespace
+
+void Rewrite::Return(uint32_t id) const {
+  // A copy keeps the name, and the mark that an index differs between invocations.
+  std::vector<Instruction*> obsolete;
+  for (Instruction* annotation : module.annotations(site.result_id())) {
+    const auto decoration = Module::DecorationOf(*annotation);
+    if (decoration && decoration != spv::Decoration::NonUniform) obsolete.push_back(annotation);
+  }
+  if (obsolete.size() == module.annotations(site.result_id()).size()) {
+    return module.Replace(site, id);
+  }
+  for (Instruction* annotation : obsolete) module.Remove(*annotation);
+  site.SetOpcode(OpCopyObject);
+  site.SetInOperands(IdOperands({id}));
+}
+
+void Rewrite::Return(const Doubles& components) const {
+  values.Remember(site.result_id(), components);
+  Return(values.Pack(site.type_id(), components));
+}
+
+void Rewrite::Return(const std::vector<Flag>& components) const {
+  Ids ids;
+  for (const Flag component : components) ids.push_back(IdOf(component));
+  Return(values.Compose(site.type_id(), ids));
+}
+
+void ApplyRule(const Rewrite& rewrite) {
+  Module& module = rewrite.module;
+  Instruction& site = rewrite.site;
+  if (rewrite.memory.Rewrite(site)) return;
+
+  bool has_doubles = rewrite.result_type().is_double();
+  bool has_virtual_pointer = false;
+  site.ForEachInId([&](const uint32_t* id) {
+    has_doubles |= module.TypeOf(*id).is_double();
+    has_virtual_pointer |= rewrite.memory.IsVirtual(*id);
+  });
+  if (IsDescription(module, site)) {
+    if (has_virtual_pointer) module.Remove(site);
+    return;
+  }
+  CheckUntypedAccess(module, site);
+  if (!has_doubles && !has_virtual_pointer) return;
+
+  const Operation operation = OperationOf(module, site);
+  if (has_virtual_pointer && operation != GLSLstd450Modf && operation != GLSLstd450Frexp) {
+    return module.Refuse(site,
+                         "it needs a pointer to a matrix or vector of doubles that has a layout of "
+                         "its own; pass the value, or a pointer to the enclosing struct");
+  }
+  const auto rule = AllRules().find(operation);
+  if (rule == AllRules().end()) return module.Refuse(site, "it has no emulation on doubles");
+  rule->second(rewrite);
+}
+
+}  // namespace spirv_fix_f64::emulate

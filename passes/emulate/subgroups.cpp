@@ -1,0 +1,188 @@
+// The rules that work across invocations. They use only the integer twins of the instruction at
+// hand, as any other would need a capability that the application may not have enabled.
+#include <limits>
+#include <tuple>
+
+#include "passes/emulate/rules.h"
+
+namespace spirv_fix_f64::emulate {
+namespace {
+
+using spv::GroupOperation;
+
+// The instruction again for one component, with two words wherever it has a double.
+template <class ToWords>
+uint32_t Repeat(const Rewrite& rewrite, uint32_t type, size_t component, ToWords to_words) {
+  Operands operands(rewrite.site.begin() + 2, rewrite.site.end());
+  for (auto& operand : operands) {
+    uint32_t& id = operand.words[0];
+    if (operand.type != SPV_OPERAND_TYPE_ID || !rewrite.module.TypeOf(id).is_double()) continue;
+    id = rewrite.values.ToWordVector(to_words(rewrite.values.Unpack(id)[component]));
+  }
+  return rewrite.module.Execute(rewrite.site.opcode(), type, operands);
+}
+
+void Exchange(const Rewrite& rewrite) {
+  if (!rewrite.result_type().is_double()) {
+    return rewrite.module.Refuse(rewrite.site, "only the values it exchanges can be doubles");
+  }
+  Doubles results;
+  for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
+    results.push_back(rewrite.values.FromWordVector(
+        Repeat(rewrite, rewrite.module.WordsType(2), i, [](F64 x) { return x; })));
+  }
+  rewrite.Return(results);
+}
+
+// The two zeros are equal, and NaN equals nothing.
+void AllEqual(const Rewrite& rewrite) {
+  const Doubles x = rewrite.Unpack(rewrite.ArgumentCount() - 1);
+  Flag all = true;
+  for (size_t i = 0; i < x.size(); ++i) {
+    all = all && ValueOf<Flag>(Repeat(rewrite, rewrite.site.type_id(), i, [](F64 value) {
+            return Select(value == F64(0.0), F64(0.0), value);
+          }));
+    all = all && !IsNan(x[i]);
+  }
+  rewrite.Return(IdOf(all));
+}
+
+struct Combination {
+  F64 (*combine)(F64, F64);
+  double identity;
+};
+
+// The integer instructions of one family, and the operands that a site gives them.
+struct Group {
+  U32 Run(spv::Op opcode, GroupOperation kind, U32 value) const {
+    Operands operands = {{SPV_OPERAND_TYPE_SCOPE_ID, {scope}},
+                         {SPV_OPERAND_TYPE_GROUP_OPERATION, {static_cast<uint32_t>(kind)}},
+                         {SPV_OPERAND_TYPE_ID, {IdOf(value)}}};
+    if (kind == GroupOperation::ClusteredReduce) {
+      operands.push_back({SPV_OPERAND_TYPE_ID, {cluster_size}});
+    }
+    return ValueOf<U32>(module.Execute(opcode, module.WordType(), operands));
+  }
+  GroupOperation reduction() const {
+    return operation == GroupOperation::ClusteredReduce ? operation : GroupOperation::Reduce;
+  }
+  U32 Count(Flag where) const { return Run(add, reduction(), Select(where, U32(1), U32(0))); }
+  U32 Largest(Flag where, U32 value) const {
+    return Run(max, reduction(), Select(where, value, U32(0)));
+  }
+
+  Module& module;
+  spv::Op add;
+  spv::Op max;
+  uint32_t scope;
+  GroupOperation operation;
+  uint32_t cluster_size;
+};
+
+// Every invocation fetches the active values one by one, in invocation order, and combines those
+// that its reduction or scan covers.
+F64 CombineInOrder(const Group& group, Combination combination, F64 x) {
+  const U32 count = group.Count(true);
+  const U32 rank = group.Run(group.add, GroupOperation::ExclusiveScan, 1);
+  const U32 covered = group.operation == GroupOperation::Reduce          ? count
+                      : group.operation == GroupOperation::InclusiveScan ? rank + 1
+                                                                         : rank;
+  using State = std::tuple<U32, F64>;
+  return std::get<F64>(While(
+      State(0, F64(combination.identity)),
+      [&](State state) { return std::get<U32>(state) < count; },
+      [&](State state) {
+        const auto [turn, total] = state;
+        const Flag is_mine = rank == turn;
+        const F64 next = {group.Largest(is_mine, x.high), group.Largest(is_mine, x.low)};
+        const F64 combined = combination.combine(total, next);
+        const F64 updated = Select(turn == 0, next, combined);
+        return State(turn + 1, Select(turn < covered, updated, total));
+      }));
+}
+
+// Clusters have no scan to rank their invocations, so the values take turns by their bits. Equal
+// ones retire together, once each has had its turn.
+F64 CombineCluster(const Group& group, Combination combination, F64 x) {
+  const U32 count = group.Count(true);
+  using State = std::tuple<U32, F64, Flag>;
+  return std::get<F64>(While(
+      State(0, F64(combination.identity), true),
+      [&](State state) { return std::get<U32>(state) < count; },
+      [&](State state) {
+        const auto [turn, total, is_waiting] = state;
+        const U32 high = group.Largest(is_waiting, x.high);
+        const Flag leads = is_waiting && x.high == high;
+        const F64 next = {high, group.Largest(leads, x.low)};
+        const Flag is_behind = is_waiting && !(leads && x.low == next.low);
+        const U32 behind = group.Count(is_behind);
+        const F64 combined = combination.combine(total, next);
+        const F64 updated = Select(turn == 0, next, combined);
+        const Flag retires = turn + 1 + behind == count;
+        return State{turn + 1, updated, Select(retires, is_behind, is_waiting)};
+      }));
+}
+
+Rule Combine(spv::Op add, spv::Op max, Combination combination) {
+  return [=](const Rewrite& rewrite) {
+    Module& module = rewrite.module;
+    const auto operation = static_cast<GroupOperation>(rewrite.Argument(1));
+    if (operation > GroupOperation::ClusteredReduce) {
+      return module.Refuse(rewrite.site, "partitioned operations have no emulation on doubles");
+    }
+    const bool is_clustered = operation == GroupOperation::ClusteredReduce;
+    const Group group = {
+        module, add, max, rewrite.Argument(0), operation, is_clustered ? rewrite.Argument(3) : 0};
+    const void* key = module.FunctionKey({static_cast<uint32_t>(rewrite.site.opcode()), group.scope,
+                                          rewrite.Argument(1), group.cluster_size});
+    const auto body = [&](const Ids& x) {
+      return IdsOf(
+          (is_clustered ? CombineCluster : CombineInOrder)(group, combination, FromIds<F64>(x)));
+    };
+    Doubles results = rewrite.Unpack(2);
+    for (F64& x : results) {
+      x = FromIds<F64>(module.emitter().Call(key, TypesOf<F64>(), TypesOf<F64>(), IdsOf(x), body));
+    }
+    rewrite.Return(results);
+  };
+}
+
+}  // namespace
+
+Rules SubgroupRules() {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const Combination sum = {[](F64 a, F64 b) { return a + b; }, 0};
+  const Combination product = {[](F64 a, F64 b) { return a * b; }, 1};
+  const Combination min = {[](F64 a, F64 b) { return MinNumber(a, b); }, kInfinity};
+  const Combination max = {[](F64 a, F64 b) { return MaxNumber(a, b); }, -kInfinity};
+  const auto non_uniform = std::bind_front(Combine, OpGroupNonUniformIAdd, OpGroupNonUniformUMax);
+  const auto uniform = std::bind_front(Combine, OpGroupIAdd, OpGroupUMax);
+  const auto amd = std::bind_front(Combine, OpGroupIAddNonUniformAMD, OpGroupUMaxNonUniformAMD);
+  Rules rules = {
+      {OpGroupNonUniformFAdd, non_uniform(sum)},
+      {OpGroupNonUniformFMul, non_uniform(product)},
+      {OpGroupNonUniformFMin, non_uniform(min)},
+      {OpGroupNonUniformFMax, non_uniform(max)},
+      {OpGroupFAdd, uniform(sum)},
+      {OpGroupFMin, uniform(min)},
+      {OpGroupFMax, uniform(max)},
+      {OpGroupFAddNonUniformAMD, amd(sum)},
+      {OpGroupFMinNonUniformAMD, amd(min)},
+      {OpGroupFMaxNonUniformAMD, amd(max)},
+      {OpGroupNonUniformAllEqual, AllEqual},
+      {OpSubgroupAllEqualKHR, AllEqual},
+  };
+  for (const Operation operation : std::initializer_list<Operation>{
+           OpGroupNonUniformBroadcast, OpGroupNonUniformBroadcastFirst, OpGroupNonUniformShuffle,
+           OpGroupNonUniformShuffleXor, OpGroupNonUniformShuffleUp, OpGroupNonUniformShuffleDown,
+           OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap, OpGroupNonUniformRotateKHR,
+           OpGroupBroadcast, OpSubgroupFirstInvocationKHR, OpSubgroupReadInvocationKHR,
+           OpSubgroupShuffleINTEL, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
+           OpSubgroupShuffleXorINTEL, AMD_shader_ballotSwizzleInvocationsAMD,
+           AMD_shader_ballotSwizzleInvocationsMaskedAMD, AMD_shader_ballotWriteInvocationAMD}) {
+    rules[operation] = Exchange;
+  }
+  return rules;
+}
+
+}  // namespace spirv_fix_f64::emulate
