@@ -28,8 +28,11 @@ std::string PlainText(std::string_view bytes) {
     const std::u8string utf8 = std::filesystem::path(units).u8string();
     text.assign(utf8.begin(), utf8.end());
   }
-  std::erase(text, '\r');
-  return text;
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.compare(i, 2, "\r\n") != 0) plain += text[i] == '\r' ? '\n' : text[i];
+  }
+  return plain;
 }
 
 std::string_view SkipAssemblyComments(std::string_view text) {

@@ -108,8 +108,8 @@ TEST_F(Cli, ReadsBigEndianModules) {
 TEST_F(Cli, ReadsAssemblyAsEditorsSaveIt) {
   const std::string fixed = Fixed();
   Write("in.spvasm", kNeedsFixing.Text());
-  for (const char* filter : {"cat", R"(sed 's/$/\r/')", R"(sed '1s/^/\xEF\xBB\xBF/')",
-                             R"(sed 's/$/\r/' | iconv -t UTF-16)"}) {
+  for (const char* filter : {"cat", R"(tr '\n' '\r')", R"(sed 's/$/\r/')",
+                             R"(sed '1s/^/\xEF\xBB\xBF/')", R"(sed 's/$/\r/' | iconv -t UTF-16)"}) {
     EXPECT_TRUE(Output(std::string("cat in.spvasm | ") + filter + " | $fix - -o -") == fixed)
         << filter;
   }

@@ -55,6 +55,22 @@ TEST(CApi, PassesItsOptionsOn) {
   EXPECT_THAT(Call(kNarrowed.Words(), &given)->error, HasSubstr("version 1.3"));
 }
 
+TEST(CApi, GivesMetalAndNotes) {
+  const Spirv module = CompileGlsl(R"(#version 450
+    layout(constant_id = 4) const double scale = 2;
+    layout(binding = 0) buffer Values { double x; };
+    void main() { x *= scale; })");
+  spirv_fix_f64_options options = {};
+  options.flags = SPIRV_FIX_F64_MSL;
+  const Result result = Call(module, &options);
+  ASSERT_STREQ(result->error, nullptr);
+  EXPECT_EQ(WordsOf(result), module);
+  EXPECT_THAT(result->msl, HasSubstr("kernel void"));
+  EXPECT_THAT(result->notes, HasSubstr("specialization"));
+  options.msl_entry = "absent";
+  EXPECT_THAT(Call(module, &options)->error, HasSubstr("absent"));
+}
+
 TEST(CApi, ReportsWrongUse) {
   EXPECT_THAT(Call({})->error, HasSubstr("empty"));
   EXPECT_THAT(Result(spirv_fix_f64_fix(nullptr, 9, nullptr), spirv_fix_f64_free)->error,

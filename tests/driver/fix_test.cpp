@@ -197,7 +197,7 @@ TEST(Fix, RefusesTypesThatWouldExhaustStackOrTime) {
 TEST(Fix, SaysWhenIdsRunOutAndTheRemedyWorks) {
   Spirv module = kNeedsFixing.Words();
   module[kBoundWord] = kMaxIdBound - 3;
-  for (Options options : {Options{}, With(&Options::outline)}) {
+  for (Options options : {Options{}, With(&Options::emulate_f64)}) {
     EXPECT_THAT(fix(module, options).error, HasSubstr("--compact-ids"));
     options.optimizer_flags = {"-O"};
     EXPECT_THAT(fix(module, options).error, HasSubstr("--compact-ids"));

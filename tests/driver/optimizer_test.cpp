@@ -77,7 +77,8 @@ Spirv WithoutFastMath(const Spirv& module) {
                        {"FPFastMathMode .*", "NoContraction"}});
 }
 
-void ExpectAccurate(const Spirv& module) {
+void ExpectAccurate(const Spirv& module,
+                    const std::vector<Driver>& drivers = DriversWithDoubles()) {
   constexpr size_t kCount = kGroups * 2;
   std::vector<Input> inputs;
   for (const char* function : kFunctions) {
@@ -86,7 +87,7 @@ void ExpectAccurate(const Spirv& module) {
   }
   ASSERT_EQ(ValidationErrors(module), "");
   const Spirv portable = WithoutFastMath(module);
-  for (const Driver& driver : DriversWithDoubles()) {
+  for (const Driver& driver : drivers) {
     const auto results = RunCompute<double>(driver, portable, inputs, inputs.size() + 2, kGroups);
     for (size_t i = 0; i < std::size(kFunctions); ++i) {
       const WorstCase worst =
@@ -147,6 +148,40 @@ TEST_P(Accuracy, SurvivesGuardedPassesBeforeTheToken) {
   });
   EXPECT_THAT(Disassemble(module), Not(HasSubstr("RoundingMode")));
   ExpectAccurate(module);
+}
+
+TEST(Emulation, StaysAccurateAmongFlags) {
+  ExpectAccurate(Fixed(MathKernel(), {"-O", kEmulateFlag, "--redundancy-elimination"}),
+                 {SwiftShader()});
+}
+
+// Left alone, spirv-opt would rewrite each of these sums, products and quotients.
+TEST(Emulation, StaysBitExactOnBothSidesOfOptimization) {
+  const Spirv module = CompileGlsl(R"(#version 450
+    layout(binding = 0) buffer In { dvec2 v[]; };
+    layout(binding = 1) buffer Out { double r[][6]; };
+    void main() {
+      double x = v[gl_WorkGroupID.x].x, y = v[gl_WorkGroupID.x].y, tenth = 0.1lf;
+      r[gl_WorkGroupID.x] = double[6](x / 3, (x + 1e10lf) - 1e10lf, (x - y) + y, x * tenth * 7,
+                                      x * y + x * tenth, fma(sqrt(abs(x)), y, tenth + 0.2lf));
+    })");
+  const std::vector<Input> inputs = RandomInputs("Atan2", 2000, 1);
+  for (const Flags& flags : {Flags{"-O", kEmulateFlag}, Flags{kEmulateFlag, "-O"},
+                             Flags{kLowerFlag, "-Os", kEmulateFlag, "-Os"}}) {
+    const auto results = RunCompute<double>(SwiftShader(), Fixed(module, flags), inputs,
+                                            inputs.size() * 6, inputs.size());
+    auto result = results.begin();
+    for (const auto [x, y] : inputs) {
+      for (const double expected :
+           {x / 3, (x + 1e10) - 1e10, (x - y) + y, x * 0.1 * 7, x * y + x * 0.1,
+            std::fma(std::sqrt(std::abs(x)), y, 0.1 + 0.2)}) {
+        const double got = *result++;
+        if (std::isnan(got) && std::isnan(expected)) continue;
+        ASSERT_EQ(std::bit_cast<uint64_t>(got), std::bit_cast<uint64_t>(expected))
+            << testing::PrintToString(flags) << std::hexfloat << " at " << x << ", " << y;
+      }
+    }
+  }
 }
 
 TEST(Lowering, LeavesSpirvOptNoArithmeticToFoldUnderFastMath) {
