@@ -3,6 +3,7 @@ project(spirv-fix-f64 VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Repairs and emulates double-precision math in SPIR-V")
 
 option(SPIRV_FIX_F64_BUILD_TESTS "Build the tests, examples and benchmarks" OFF)
+option(SPIRV_FIX_F64_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SPIRV_FIX_F64_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -12,6 +13,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -34,8 +36,29 @@ add_subdirectory(driver)
 add_subdirectory(tools/cli)
 add_subdirectory(tools/layer)
 
+# The same names as in the installed package.
+set_target_properties(spirv-fix-f64 PROPERTIES EXPORT_NAME tool)
+set_target_properties(spirv_fix_f64_c PROPERTIES EXPORT_NAME c)
+set_target_properties(spirv_fix_f64 PROPERTIES EXPORT_NAME cpp)
+set_target_properties(spirv_fix_f64_passes PROPERTIES EXPORT_NAME passes)
+add_executable(spirv-fix-f64::tool ALIAS spirv-fix-f64)
+add_library(spirv-fix-f64::c ALIAS spirv_fix_f64_c)
+add_library(spirv-fix-f64::cpp ALIAS spirv_fix_f64)
+add_library(spirv-fix-f64::passes ALIAS spirv_fix_f64_passes)
+
+# Everything that is installed, without the tests.
+add_custom_target(spirv_fix_f64_product DEPENDS spirv-fix-f64 spirv_fix_f64_c
+                  $<TARGET_NAME_IF_EXISTS:VkLayer_spirv_fix_f64>)
+
+set(spirv_fix_f64_include_dir ${PROJECT_SOURCE_DIR}/include)
+include(cmake/AddShaders.cmake)
+if(SPIRV_FIX_F64_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
 if(SPIRV_FIX_F64_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples/five-values)
 endif()

@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 find_program(SPIRV_FIX_F64_GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 add_subdirectory(math)

@@ -3,6 +3,7 @@ add_library(spirv_fix_f64 STATIC ${sources})
 target_compile_features(spirv_fix_f64 PUBLIC cxx_std_20)
 target_link_libraries(spirv_fix_f64
                       PUBLIC spirv_fix_f64_passes
-                      PRIVATE spirv-cross-msl $<BUILD_INTERFACE:spirv_fix_f64_opt_internals>)
+                      PRIVATE $<BUILD_INTERFACE:spirv-cross-msl>
+                              $<BUILD_INTERFACE:spirv_fix_f64_opt_internals>)
 
 add_subdirectory(c_api)

@@ -3,5 +3,5 @@ add_library(spirv_fix_f64_passes STATIC ${sources})
 target_include_directories(spirv_fix_f64_passes PUBLIC
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(spirv_fix_f64_passes
-                      PUBLIC SPIRV-Tools-opt
+                      PUBLIC $<BUILD_INTERFACE:SPIRV-Tools-opt>
                       PRIVATE $<BUILD_INTERFACE:spirv_fix_f64_opt_internals>)

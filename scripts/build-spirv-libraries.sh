@@ -1,17 +1,22 @@
 #!/usr/bin/env bash
-# Fetches SPIRV-Headers, SPIRV-Tools and SPIRV-Cross from Debian 13's source packages and builds
-# them once, in a cache that outlives build folders. Prints the cache folder, which CMake takes as
-# SPIRV_FIX_F64_DEPS_DIR. No system setting changes.
+# Fetches SPIRV-Headers, SPIRV-Tools and SPIRV-Cross and builds them once, in a cache that outlives
+# build folders. Prints the cache folder, which CMake takes as SPIRV_FIX_F64_DEPS_DIR. No system
+# setting changes.
 set -euo pipefail
 
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/vulkan-sdk-1.4.309.0
+tested_tag() {
+  sed -n "s/^set(tested_$1 \(.*\))$/\1/p" "$(dirname "$0")/../cmake/Dependencies.cmake"
+}
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/$(tested_tag SPIRV-Tools)
 declare -A sha256=(
   [spirv-headers]=64ea06bf123c5c063a6be01dd45adec6a30cc0862000781ca18f9104693b722c
   [spirv-tools]=6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777
   [spirv-cross]=7c9ffa18f4c860189d0381dbc39d1ab0d77cf0c7b537e6d8b9c49c8ed57b7e43
 )
 
-fetch() {
+# Debian 13's source packages hold the tested releases, and need no way out to GitHub.
+fetch_with_apt() {
   local downloads package
   downloads=$(mktemp -d)
   "$(dirname "$0")/download-debian-source.sh" "$downloads" "${!sha256[@]}"
@@ -22,6 +27,15 @@ fetch() {
     tar -xf "${tarball[0]}" -C "$cache/$package" --strip-components=1
   done
   rm -rf "$downloads"
+}
+
+fetch_with_git() {
+  local name
+  for name in SPIRV-Headers SPIRV-Tools SPIRV-Cross; do
+    rm -rf "${cache:?}/${name,,}"
+    git -c advice.detachedHead=false clone --depth 1 --branch "$(tested_tag $name)" \
+      "https://github.com/KhronosGroup/$name.git" "$cache/${name,,}"
+  done
 }
 
 build() {
@@ -36,7 +50,7 @@ build() {
 
 if [ ! -e "$cache/complete" ]; then
   {
-    fetch
+    if grep -qx ID=debian /etc/os-release; then fetch_with_apt; else fetch_with_git; fi
     build spirv-tools -DSPIRV-Headers_SOURCE_DIR="$cache/spirv-headers" -DSPIRV_SKIP_TESTS=ON \
       -DSPIRV_SKIP_EXECUTABLES=OFF -DSPIRV_WERROR=OFF -DSPIRV_ALLOW_TIMERS=OFF
     build spirv-cross -DSPIRV_CROSS_CLI=OFF -DSPIRV_CROSS_ENABLE_TESTS=OFF \

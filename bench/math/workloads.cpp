@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <sstream>
 #include <stdexcept>
 
@@ -65,7 +66,8 @@ bool IsNamedBy(const Workload& workload, const std::string& name) {
 
 double Range::At(double fraction) const {
   const double value = low + (high - low) * fraction;
-  return is_exponent ? std::exp2(value) : value;
+  // With exp2, the true log2 of each input would be all but a double, which hides errors.
+  return is_exponent ? std::exp(value * std::numbers::ln2) : value;
 }
 
 std::string Range::Describe() const {

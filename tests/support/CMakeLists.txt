@@ -3,9 +3,6 @@ pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr)
 
 # The Vulkan runner, which the benchmarks and examples share. It needs no GoogleTest.
 find_package(Vulkan REQUIRED)
-find_file(SPIRV_FIX_F64_SWIFTSHADER vk_swiftshader_icd.json
-          PATHS /usr/lib/chromium ${SPIRV_FIX_F64_DEPS_DIR}/swiftshader
-          DOC "SwiftShader's driver manifest")
 add_library(spirv_fix_f64_test_support STATIC
             device.cpp draw.cpp drivers.cpp files.cpp pipeline.cpp process.cpp spirv.cpp)
 target_link_libraries(spirv_fix_f64_test_support PUBLIC Vulkan::Vulkan

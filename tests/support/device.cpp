@@ -69,7 +69,7 @@ Device::Device(const Driver& driver, const Extensions& wanted) {
   // A cache would hide the compiler from tests and from timings, and fill the user's home.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-  LoadNewestDriverFirst();
+  PrepareToOpen(driver);
   const Cleanup restore = SetEnvironmentForScope(driver.environment);
   OpenInstance(driver);
   OpenDevice(wanted);

@@ -10,6 +10,7 @@
 namespace spirv_fix_f64::test {
 namespace {
 
+constexpr const char* kSwiftShader = "SwiftShader";
 constexpr const char* kCondaVariable = "SPIRV_FIX_F64_CONDA";
 
 // Loaders before 1.3.207 know only the second name.
@@ -32,7 +33,10 @@ std::ostream& operator<<(std::ostream& stream, const Driver& driver) {
 
 Driver Lavapipe() { return {"Lavapipe", SelectingMesa("/usr", "lvp")}; }
 
-Driver SwiftShader() { return {"SwiftShader", Selecting(SWIFTSHADER_MANIFEST)}; }
+Driver SwiftShader() {
+  before_using_swiftshader();
+  return {kSwiftShader, Selecting(SWIFTSHADER_MANIFEST)};
+}
 
 Driver Radv(const std::string& family) {
   Driver driver = {"Radv" + family, SelectingMesa("/usr", "radeon")};
@@ -51,7 +55,10 @@ std::vector<Driver> DriversWithDoubles() {
   return drivers;
 }
 
-void LoadNewestDriverFirst() {
+void PrepareToOpen(const Driver& driver) {
+  if (driver.name == kSwiftShader) before_using_swiftshader();
+  // Drivers in one process share libraries of the same name, and conda's lavapipe cannot do with
+  // the older ones that the system's drivers bring in. So it is loaded first.
   if (const char* prefix = std::getenv(kCondaVariable)) {
     dlopen((std::filesystem::path(prefix) / "lib/libvulkan_lvp.so").c_str(), RTLD_NOW);
   }

@@ -23,6 +23,8 @@ std::ostream& operator<<(std::ostream& stream, const Driver& driver);
 Driver Lavapipe();
 // Has neither Float64 nor Int64.
 Driver SwiftShader();
+// Lets tests be skipped where it is missing.
+inline void (*before_using_swiftshader)() = [] {};
 // Compiles pipelines for an AMD chip that need not be present, and runs nothing.
 Driver Radv(const std::string& family = "gfx1100");
 // Whatever the loader finds, a real GPU before any other.
@@ -32,9 +34,8 @@ Driver DefaultGpu();
 // CondaPrefix(). With SPIRV_FIX_F64_TEST_GPU set, DefaultGpu() instead.
 std::vector<Driver> DriversWithDoubles();
 
-// Call before opening any driver. Drivers in one process share libraries of the same name, and
-// conda's lavapipe cannot do with the older ones that the system's drivers bring in.
-void LoadNewestDriverFirst();
+// Device calls this before it opens a driver.
+void PrepareToOpen(const Driver& driver);
 
 // The conda environment named by SPIRV_FIX_F64_CONDA, which holds a newer lavapipe and spirv-val.
 // It is optional unless CI=true.

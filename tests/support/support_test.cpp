@@ -98,6 +98,16 @@ TEST(GlslHeader, EmitsEachInstructionOnDoublesAndLeavesFloatsAlone) {
   }
 }
 
+TEST(GlslHeader, KeepsFloatCallsWithIntegersAndConstantsOnFloats) {
+  EXPECT_THAT(Disassemble(CompileGlsl(R"(#version 450
+    #extension GL_GOOGLE_include_directive : require
+    #include "spirv-fix-f64/math.glsl"
+    layout(binding = 0) buffer Data { vec2 v; float f; int i; };
+    const float kFolded = sin(1.0);
+    void main() { f = pow(f, 2) + exp(i) + atan(1u, f) + kFolded; v = pow(v, ivec2(i)); })")),
+              testing::Not(HasSubstr("Float64")));
+}
+
 TEST(Validation, NamesTheFault) {
   EXPECT_EQ(ValidationErrors(CompileGlsl("#version 450\nvoid main() {}")), "");
   EXPECT_THAT(ValidationErrors(Assemble("OpCapability Shader")), HasSubstr("OpMemoryModel"));

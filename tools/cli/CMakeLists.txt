@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spirv-fix-f64 ${sources})
 target_link_libraries(spirv-fix-f64 PRIVATE spirv_fix_f64 CLI11::CLI11)

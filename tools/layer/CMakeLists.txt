@@ -3,7 +3,6 @@
 set(layer VkLayer_spirv_fix_f64)
 
 # `run` finds the manifest, and the manifest the library, by relative paths: a prefix can be moved.
-include(GNUInstallDirs)
 set(manifest_dir ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/explicit_layer.d)
 file(RELATIVE_PATH tool_to_manifest ${CMAKE_INSTALL_FULL_BINDIR} ${manifest_dir})
 file(RELATIVE_PATH manifest_to_library ${manifest_dir} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -48,6 +47,8 @@ write_manifest($<TARGET_FILE_DIR:spirv-fix-f64>/${tool_to_manifest}/${layer}.jso
 write_manifest(${CMAKE_CURRENT_BINARY_DIR}/${layer}.json
                ${manifest_to_library}/$<TARGET_FILE_NAME:${layer}>)
 
-install(TARGETS ${layer} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${layer}.json
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
+if(SPIRV_FIX_F64_INSTALL)
+  install(TARGETS ${layer} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${layer}.json
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
+endif()

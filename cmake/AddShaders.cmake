@@ -1,0 +1,119 @@
+# The build step, for projects that add this one and for the installed package. See
+# docs/build-step.md. The includer sets spirv_fix_f64_include_dir.
+
+cmake_policy(VERSION 3.22)
+set_property(GLOBAL PROPERTY SPIRV_FIX_F64_INCLUDE_DIR "${spirv_fix_f64_include_dir}")
+
+# The shader's path below the current build or source folder, else its bare name; less .spv(asm).
+function(_spirv_fix_f64_stem shader result)
+  cmake_path(GET shader FILENAME stem)
+  foreach(base "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+    cmake_path(IS_PREFIX base "${shader}" is_below)
+    if(is_below)
+      cmake_path(RELATIVE_PATH shader BASE_DIRECTORY "${base}" OUTPUT_VARIABLE stem)
+      break()
+    endif()
+  endforeach()
+  string(REGEX REPLACE "\\.[sS][pP][vV]([aA][sS][mM])?$" "" stem "${stem}")
+  set(${result} "${stem}" PARENT_SCOPE)
+endfunction()
+
+function(_spirv_fix_f64_compile_glsl shader output)
+  find_program(SPIRV_FIX_F64_GLSLANG NAMES glslangValidator glslang REQUIRED)
+  get_property(include_dir GLOBAL PROPERTY SPIRV_FIX_F64_INCLUDE_DIR)
+  cmake_path(GET output PARENT_PATH folder)
+  # glslang lists a header as it found it, and the build would take a relative path as its own.
+  set(options "")
+  foreach(option IN LISTS ARGN)
+    if(option MATCHES "^-I([^$].*)")
+      set(path "${CMAKE_MATCH_1}")
+      cmake_path(ABSOLUTE_PATH path NORMALIZE)
+      set(option "-I${path}")
+    endif()
+    list(APPEND options "${option}")
+  endforeach()
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${SPIRV_FIX_F64_GLSLANG}" -V --quiet "-I${include_dir}" ${options}
+            --depfile "${output}.d" -o "${output}" "${shader}"
+    DEPENDS "${shader}" "${SPIRV_FIX_F64_GLSLANG}"
+    DEPFILE "${output}.d"
+    COMMENT "Compiling ${shader}"
+    VERBATIM COMMAND_EXPAND_LISTS)
+endfunction()
+
+function(_spirv_fix_f64_write_c_array module stem)
+  string(MAKE_C_IDENTIFIER "${stem}_spv" name)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteCArray.cmake")
+  add_custom_command(
+    OUTPUT "${module}.h"
+    COMMAND "${CMAKE_COMMAND}" "-DMODULE=${module}" "-DNAME=${name}" -P "${script}"
+    DEPENDS "${module}" "${script}"
+    VERBATIM)
+endfunction()
+
+function(spirv_fix_f64_add_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MSL;C_ARRAY" "OUTPUT_DIRECTORY"
+                        "SHADERS;OPTIONS;GLSLANG_OPTIONS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SHADERS)
+    message(FATAL_ERROR "usage: spirv_fix_f64_add_shaders(TARGET SHADERS file... [MSL] [C_ARRAY] "
+            "[OUTPUT_DIRECTORY folder] [OPTIONS flag...] [GLSLANG_OPTIONS flag...])")
+  endif()
+  if(NOT arg_OUTPUT_DIRECTORY)
+    set(arg_OUTPUT_DIRECTORY ${target})
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  set(tool "$<TARGET_FILE:spirv-fix-f64::tool>")
+  if(SPIRV_FIX_F64_EXECUTABLE)
+    set(tool "${SPIRV_FIX_F64_EXECUTABLE}")
+  endif()
+  set(configs ${arg_OPTIONS})
+  list(FILTER configs INCLUDE REGEX "^-Oconfig=")
+  list(TRANSFORM configs REPLACE "^-Oconfig=" "")
+
+  set(shaders "")
+  foreach(shader IN LISTS arg_SHADERS)
+    cmake_path(ABSOLUTE_PATH shader NORMALIZE)
+    list(APPEND shaders "${shader}")
+  endforeach()
+
+  set(outputs "")
+  foreach(shader IN LISTS shaders)
+    _spirv_fix_f64_stem("${shader}" stem)
+    cmake_path(SET base NORMALIZE "${arg_OUTPUT_DIRECTORY}/${stem}")
+    if("${base}.spv" IN_LIST outputs OR "${base}.spv" IN_LIST shaders)
+      message(FATAL_ERROR "${shader}: its output, ${base}.spv, is already an input or an output")
+    endif()
+    set(input "${shader}")
+    string(TOLOWER "${shader}" lower_case)
+    if(NOT lower_case MATCHES "\\.spv(asm)?$")
+      set(input "${CMAKE_CURRENT_BINARY_DIR}/${target}.unfixed/${stem}.spv")
+      _spirv_fix_f64_compile_glsl("${shader}" "${input}" ${arg_GLSLANG_OPTIONS})
+    endif()
+
+    set(written "${base}.spv")
+    set(metal "")
+    if(arg_MSL)
+      list(APPEND written "${base}.metal")
+      set(metal --msl "${base}.metal")
+    endif()
+    cmake_path(GET base PARENT_PATH folder)
+    add_custom_command(
+      OUTPUT ${written}
+      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+      COMMAND "${tool}" --quiet "${input}" -o "${base}.spv" ${metal} ${arg_OPTIONS}
+      DEPENDS "${input}" "${tool}" ${configs}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      COMMENT "Fixing ${stem}"
+      VERBATIM COMMAND_EXPAND_LISTS)
+    list(APPEND outputs ${written})
+    if(arg_C_ARRAY)
+      _spirv_fix_f64_write_c_array("${base}.spv" "${stem}")
+      list(APPEND outputs "${base}.spv.h")
+    endif()
+  endforeach()
+
+  add_library(${target} INTERFACE ${outputs})
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${arg_OUTPUT_DIRECTORY}>")
+endfunction()
