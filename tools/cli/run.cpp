@@ -83,25 +83,26 @@ void PrependToVariable(const char* name, const std::string& item) {
 }
 
 // The loader skips a layer that it cannot find without a word, and the program computes garbage.
-std::string ManifestFolder() {
+std::string Manifest() {
   const auto manifest = (ExecutablePath().parent_path() / LAYER_MANIFEST).lexically_normal();
   if (!exists(manifest)) {
     throw std::runtime_error(manifest.string() +
                              ": the Vulkan layer is missing; build and install it with the tool");
   }
-  std::string folder = manifest.parent_path().string();
-  if (folder.find(kListSeparator) != std::string::npos) {
-    throw std::runtime_error(folder + ": the Vulkan loader cannot search a folder with '" +
-                             kListSeparator + "' in its name");
+  std::string path = manifest.string();
+  if (path.find(kListSeparator) != std::string::npos) {
+    throw std::runtime_error(path + ": the Vulkan loader cannot take a path with '" +
+                             kListSeparator + "' in it");
   }
-  return folder;
+  return path;
 }
 
-// First in both lists, so that the layers after it, such as validation, see the fixed code.
+// First in both lists, so that the layers after it, such as validation, see the fixed code. Some
+// loaders order layers as they find them, so the path is the manifest's and not its folder's.
 void EnableLayer() {
   // The loader ignores the second variable when the first is set.
   PrependToVariable(std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
-                    ManifestFolder());
+                    Manifest());
   PrependToVariable("VK_INSTANCE_LAYERS", kLayerName);
 }
 

@@ -9,8 +9,8 @@ file(RELATIVE_PATH manifest_to_library ${manifest_dir} ${CMAKE_INSTALL_FULL_LIBD
 set_property(SOURCE ../cli/run.cpp TARGET_DIRECTORY spirv-fix-f64
              PROPERTY COMPILE_DEFINITIONS LAYER_MANIFEST="${tool_to_manifest}/${layer}.json")
 
-find_package(Vulkan 1.3.239 QUIET)
-if(NOT Vulkan_FOUND)
+find_package(Vulkan QUIET)
+if(NOT Vulkan_FOUND OR NOT Vulkan_VERSION VERSION_GREATER_EQUAL 1.3.239)
   message(STATUS "spirv-fix-f64: not building the Vulkan layer, which needs Vulkan 1.3.239 headers")
   return()
 endif()

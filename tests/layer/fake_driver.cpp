@@ -1,0 +1,199 @@
+#include "tests/layer/fake_driver.h"
+
+#include <dlfcn.h>
+
+#include <map>
+#include <stdexcept>
+#include <string_view>
+
+#include "tests/support/device.h"
+#include "tools/layer/chain.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using layer::FindInChain;
+using Allocator = const VkAllocationCallbacks*;
+
+FakeDriver& DriverOf(void* handle) { return *static_cast<FakeDriver::Handle*>(handle)->driver; }
+
+template <class Info>
+void RecordCode(FakeDriver& driver, const Info& info) {
+  const auto* words = static_cast<const uint32_t*>(info.pCode);
+  driver.codes.push_back({words, {words, words + info.codeSize / sizeof(uint32_t)}});
+}
+
+void RecordLinks(FakeDriver& driver, const void* chain) {
+  for (auto* link = static_cast<const VkBaseInStructure*>(chain); link; link = link->pNext) {
+    driver.links.push_back(link->sType);
+  }
+}
+
+void Record(FakeDriver& driver, const VkPipelineShaderStageCreateInfo& stage) {
+  RecordLinks(driver, stage.pNext);
+  if (const auto* code = FindInChain<VkShaderModuleCreateInfo>(
+          stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+    RecordCode(driver, *code);
+  }
+  if (const VkSpecializationInfo* info = stage.pSpecializationInfo) {
+    driver.map_entries.assign(info->pMapEntries, info->pMapEntries + info->mapEntryCount);
+  }
+}
+
+template <class Info>
+void Record(FakeDriver& driver, const Info& info) {
+  if constexpr (requires { info.pCode; }) {
+    RecordCode(driver, info);
+  } else if constexpr (requires { info.stage; }) {
+    Record(driver, info.stage);
+  } else if (!FindInChain<void>(info.pNext,
+                                VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT)) {
+    for (uint32_t i = 0; i < info.stageCount; ++i) Record(driver, info.pStages[i]);
+    if (const auto* groups = FindInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
+            info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV)) {
+      for (uint32_t i = 0; i < groups->groupCount; ++i) Record(driver, groups->pGroups[i]);
+    }
+  }
+}
+
+// Every object gets the same handle, which Vulkan allows.
+template <class Info, class Object>
+VkResult CreateMany(VkDevice device, uint32_t count, const Info* infos, Allocator, Object* out) {
+  DriverOf(device).infos = infos;
+  for (uint32_t i = 0; i < count; ++i) {
+    Record(DriverOf(device), infos[i]);
+    out[i] = reinterpret_cast<Object>(device);
+  }
+  return VK_SUCCESS;
+}
+
+template <class Info>
+VkResult CreatePipelines(VkDevice device, VkPipelineCache, uint32_t count, const Info* infos,
+                         Allocator, VkPipeline* out) {
+  return CreateMany(device, count, infos, nullptr, out);
+}
+
+VkResult CreateRayTracingPipelines(VkDevice device, VkDeferredOperationKHR operation,
+                                   VkPipelineCache, uint32_t count,
+                                   const VkRayTracingPipelineCreateInfoKHR* infos, Allocator,
+                                   VkPipeline* out) {
+  CreateMany(device, count, infos, nullptr, out);
+  DriverOf(device).was_deferred = operation != VK_NULL_HANDLE;
+  return operation ? VK_OPERATION_DEFERRED_KHR : VK_SUCCESS;
+}
+
+VkResult CreateModule(VkDevice device, const VkShaderModuleCreateInfo* info, Allocator,
+                      VkShaderModule* out) {
+  return CreateMany(device, 1, info, nullptr, out);
+}
+
+void DestroyModule(VkDevice, VkShaderModule, Allocator) {}
+
+void GetIdentifier(VkDevice device, const VkShaderModuleCreateInfo* info,
+                   VkShaderModuleIdentifierEXT*) {
+  RecordCode(DriverOf(device), *info);
+}
+
+// As with the loader, the handles are set before the call.
+VkResult CreateInstance(const VkInstanceCreateInfo*, Allocator, VkInstance*) { return VK_SUCCESS; }
+
+VkResult CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info, Allocator, VkDevice*) {
+  const auto* chained = FindInChain<VkPhysicalDeviceFeatures2>(
+      info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const VkPhysicalDeviceFeatures* features = chained ? &chained->features : info->pEnabledFeatures;
+  DriverOf(gpu).was_asked_for_float64 = features && features->shaderFloat64;
+  RecordLinks(DriverOf(gpu), info->pNext);
+  return VK_SUCCESS;
+}
+
+template <class Handle>
+void Destroy(Handle, Allocator) {}
+
+void GetFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
+  *features = {.shaderFloat64 = DriverOf(gpu).has_float64};
+}
+
+void GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
+  GetFeatures(gpu, &features->features);
+}
+
+void GetProperties2(VkPhysicalDevice, VkPhysicalDeviceProperties2*) {}
+
+template <class Handle>
+PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
+#define ENTRY(name, ...) {#name, reinterpret_cast<PFN_vkVoidFunction>(PFN_##name{__VA_ARGS__})}
+  static const std::map<std::string_view, PFN_vkVoidFunction> kFunctions = {
+      ENTRY(vkCreateInstance, CreateInstance),
+      ENTRY(vkDestroyInstance, Destroy),
+      ENTRY(vkGetPhysicalDeviceFeatures, GetFeatures),
+      ENTRY(vkGetPhysicalDeviceFeatures2, GetFeatures2),
+      ENTRY(vkGetPhysicalDeviceFeatures2KHR, GetFeatures2),
+      ENTRY(vkGetPhysicalDeviceProperties2, GetProperties2),
+      ENTRY(vkCreateDevice, CreateDevice),
+      ENTRY(vkDestroyDevice, Destroy),
+      ENTRY(vkCreateShaderModule, CreateModule),
+      ENTRY(vkDestroyShaderModule, DestroyModule),
+      ENTRY(vkGetShaderModuleCreateInfoIdentifierEXT, GetIdentifier),
+      ENTRY(vkCreateComputePipelines, CreatePipelines),
+      ENTRY(vkCreateGraphicsPipelines, CreatePipelines),
+      ENTRY(vkCreateRayTracingPipelinesNV, CreatePipelines),
+      ENTRY(vkCreateRayTracingPipelinesKHR, CreateRayTracingPipelines),
+      ENTRY(vkCreateShadersEXT, CreateMany)};
+#undef ENTRY
+  const auto found = kFunctions.find(name);
+  return found == kFunctions.end() ? nullptr : found->second;
+}
+
+const VkNegotiateLayerInterface& Layer() {
+  static const VkNegotiateLayerInterface kInterface = [] {
+    void* library = dlopen(LAYER, RTLD_NOW);
+    if (!library) throw std::runtime_error(dlerror());
+    VkNegotiateLayerInterface interface = {.sType = LAYER_NEGOTIATE_INTERFACE_STRUCT,
+                                           .loaderLayerInterfaceVersion = 2};
+    CheckVulkan(reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(
+                    dlsym(library, "vkNegotiateLoaderLayerInterfaceVersion"))(&interface),
+                "negotiating");
+    return interface;
+  }();
+  return kInterface;
+}
+
+}  // namespace
+
+FakeDriver::FakeDriver(bool float64, VkDeviceCreateInfo request) : has_float64(float64) {
+  VkLayerInstanceLink instance_link = {.pfnNextGetInstanceProcAddr = GetProcAddr};
+  VkLayerInstanceCreateInfo instance_links = {
+      VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&instance_link}};
+  const VkInstanceCreateInfo info = {.pNext = &instance_links};
+  auto* instance = reinterpret_cast<VkInstance>(&instance_);
+  CheckVulkan(reinterpret_cast<PFN_vkCreateInstance>(InstanceFunction("vkCreateInstance"))(
+                  &info, nullptr, &instance),
+              "vkCreateInstance");
+
+  VkLayerDeviceLink device_link = {nullptr, GetProcAddr, GetProcAddr};
+  VkLayerDeviceCreateInfo device_links = {VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
+                                          request.pNext,
+                                          VK_LAYER_LINK_INFO,
+                                          {&device_link}};
+  request.pNext = &device_links;
+  VkDevice handle = device();
+  CheckVulkan(reinterpret_cast<PFN_vkCreateDevice>(InstanceFunction("vkCreateDevice"))(
+                  gpu(), &request, nullptr, &handle),
+              "vkCreateDevice");
+}
+
+FakeDriver::~FakeDriver() {
+  reinterpret_cast<PFN_vkDestroyDevice>(DeviceFunction("vkDestroyDevice"))(device(), nullptr);
+  reinterpret_cast<PFN_vkDestroyInstance>(InstanceFunction("vkDestroyInstance"))(
+      reinterpret_cast<VkInstance>(&instance_), nullptr);
+}
+
+PFN_vkVoidFunction FakeDriver::InstanceFunction(const char* name) {
+  return Layer().pfnGetInstanceProcAddr(reinterpret_cast<VkInstance>(&instance_), name);
+}
+
+PFN_vkVoidFunction FakeDriver::DeviceFunction(const char* name) {
+  return Layer().pfnGetDeviceProcAddr(device(), name);
+}
+
+}  // namespace spirv_fix_f64::test

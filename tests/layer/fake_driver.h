@@ -1,0 +1,51 @@
+// The layer's library on top of a driver that only records what reaches it. This shows what no real
+// driver tells, and covers extensions that none of those at hand has.
+#pragma once
+
+#include <vector>
+
+#include "tests/support/files.h"
+#include "tools/layer/vulkan.h"
+
+namespace spirv_fix_f64::test {
+
+class FakeDriver {
+ public:
+  struct Code {
+    const void* address;
+    Spirv words;
+  };
+
+  // Creates an instance, and a device that is asked for `request`.
+  explicit FakeDriver(bool has_float64, VkDeviceCreateInfo request = {});
+  FakeDriver(const FakeDriver&) = delete;
+  ~FakeDriver();
+
+  VkPhysicalDevice gpu() { return reinterpret_cast<VkPhysicalDevice>(&instance_); }
+  VkDevice device() { return reinterpret_cast<VkDevice>(&device_); }
+  // The layer's functions.
+  PFN_vkVoidFunction InstanceFunction(const char* name);
+  PFN_vkVoidFunction DeviceFunction(const char* name);
+
+  const bool has_float64;
+  bool was_asked_for_float64 = false;
+  bool was_deferred = false;
+  // The create infos of the last call.
+  const void* infos = nullptr;
+  std::vector<Code> codes;
+  std::vector<VkSpecializationMapEntry> map_entries;
+  // The links of the device's and the stages' chains.
+  std::vector<VkStructureType> links;
+
+  // What a dispatchable handle points to.
+  struct Handle {
+    const void* dispatch_key;
+    FakeDriver* driver;
+  };
+
+ private:
+  Handle instance_ = {&instance_, this};
+  Handle device_ = {&device_, this};
+};
+
+}  // namespace spirv_fix_f64::test

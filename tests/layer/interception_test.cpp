@@ -1,0 +1,299 @@
+// What reaches the driver, for each call that the layer intercepts.
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <future>
+
+#include "tests/layer/fake_driver.h"
+#include "tests/layer/shaders.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::HasSubstr;
+using Stage = VkPipelineShaderStageCreateInfo;
+
+#define ON_DEVICE(name, ...) \
+  reinterpret_cast<PFN_##name>(driver.DeviceFunction(#name))(driver.device(), __VA_ARGS__)
+#define ON_GPU(name, ...) \
+  reinterpret_cast<PFN_##name>(driver.InstanceFunction(#name))(driver.gpu(), __VA_ARGS__)
+
+constexpr bool kNative = true;
+constexpr bool kEmulating = false;
+constexpr auto kUnknownStructure = static_cast<VkStructureType>(1999999000);
+
+const Spirv& Exp() {
+  static const Spirv kCode = ShaderOf("exp(x * scale)");
+  return kCode;
+}
+
+VkShaderModuleCreateInfo InfoOf(const Spirv& code) {
+  return {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+          .codeSize = code.size() * sizeof(uint32_t),
+          .pCode = code.data()};
+}
+
+// The handles start as garbage, as a program's may.
+template <class Handle, class Create>
+bool Succeeds(const Create& create) {
+  auto handle = reinterpret_cast<Handle>(const_cast<Create*>(&create));
+  const bool succeeded = create(&handle) == VK_SUCCESS;
+  EXPECT_EQ(handle != VK_NULL_HANDLE, succeeded);
+  return succeeded;
+}
+
+bool CreateModule(FakeDriver& driver, const VkShaderModuleCreateInfo& info) {
+  return Succeeds<VkShaderModule>(
+      [&](auto* out) { return ON_DEVICE(vkCreateShaderModule, &info, nullptr, out); });
+}
+
+bool CreateCompute(FakeDriver& driver, const Stage& stage) {
+  const VkComputePipelineCreateInfo info = {.stage = stage};
+  return Succeeds<VkPipeline>(
+      [&](auto* out) { return ON_DEVICE(vkCreateComputePipelines, {}, 1, &info, nullptr, out); });
+}
+
+bool CreateGraphics(FakeDriver& driver, const VkGraphicsPipelineCreateInfo& info) {
+  return Succeeds<VkPipeline>(
+      [&](auto* out) { return ON_DEVICE(vkCreateGraphicsPipelines, {}, 1, &info, nullptr, out); });
+}
+
+bool CreateShader(FakeDriver& driver, const VkShaderModuleCreateInfo& code,
+                  VkShaderCodeTypeEXT type) {
+  const VkShaderCreateInfoEXT info = {
+      .codeType = type, .codeSize = code.codeSize, .pCode = code.pCode};
+  return Succeeds<VkShaderEXT>(
+      [&](auto* out) { return ON_DEVICE(vkCreateShadersEXT, 1, &info, nullptr, out); });
+}
+
+constexpr std::string_view kRoutes[] = {"Module",        "ShaderObject",  "Compute",     "Graphics",
+                                        "ShaderGroupNV", "RayTracingKHR", "RayTracingNV"};
+
+class EveryRoute : public testing::TestWithParam<std::string_view> {
+ protected:
+  bool Create(FakeDriver& driver, const Spirv& words) {
+    const std::string_view route = GetParam();
+    const VkShaderModuleCreateInfo code = InfoOf(words);
+    const Stage stages[] = {{}, {.pNext = &code}};
+    if (route == "Module") return CreateModule(driver, code);
+    if (route == "ShaderObject") return CreateShader(driver, code, VK_SHADER_CODE_TYPE_SPIRV_EXT);
+    if (route == "Compute") return CreateCompute(driver, stages[1]);
+    if (route == "Graphics") return CreateGraphics(driver, {.stageCount = 2, .pStages = stages});
+    if (route == "ShaderGroupNV") {
+      const VkGraphicsShaderGroupCreateInfoNV group = {.stageCount = 2, .pStages = stages};
+      const VkGraphicsPipelineShaderGroupsCreateInfoNV groups = {
+          .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV,
+          .groupCount = 1,
+          .pGroups = &group};
+      return CreateGraphics(driver, {.pNext = &groups});
+    }
+    const VkRayTracingPipelineCreateInfoKHR khr = {.stageCount = 2, .pStages = stages};
+    const VkRayTracingPipelineCreateInfoNV nv = {.stageCount = 2, .pStages = stages};
+    return Succeeds<VkPipeline>([&](auto* out) {
+      return route == "RayTracingKHR"
+                 ? ON_DEVICE(vkCreateRayTracingPipelinesKHR, {}, {}, 1, &khr, nullptr, out)
+                 : ON_DEVICE(vkCreateRayTracingPipelinesNV, {}, 1, &nv, nullptr, out);
+    });
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, EveryRoute, testing::ValuesIn(kRoutes),
+                         [](const auto& route) { return std::string(route.param); });
+
+TEST_P(EveryRoute, GivesTheDriverValidCode) {
+  for (const bool native : {kNative, kEmulating}) {
+    FakeDriver driver(native);
+    ASSERT_TRUE(Create(driver, Exp()));
+    ASSERT_EQ(driver.codes.size(), 1u);
+    EXPECT_EQ(ValidationErrors(driver.codes[0].words), "");
+    EXPECT_EQ(Disassemble(driver.codes[0].words).find("Float64") != std::string::npos, native);
+  }
+}
+
+TEST_P(EveryRoute, LeavesAloneWhatNeedsNoFixEvenIfItIsInvalid) {
+  static const Spirv kLegalDoubles = ShaderOf("sqrt(x)");
+  Spirv unknown_instruction = kLegalDoubles;
+  unknown_instruction.push_back(0x1FFF0);
+  const Spirv invalid_doubles = Assemble(R"(OpCapability Float64
+                                            OpMemoryModel Logical GLSL450
+                                            %double = OpTypeFloat 64)");
+  // Only its capabilities may be looked at.
+  Spirv no_doubles = Assemble("OpCapability Shader");
+  no_doubles.resize(100, 0xFFFFFFFF);
+  for (const Spirv& code :
+       {kLegalDoubles, unknown_instruction, invalid_doubles, no_doubles, Spirv{1, 2}}) {
+    FakeDriver driver(kNative);
+    EXPECT_TRUE(Create(driver, code));
+    EXPECT_THAT(driver.codes, ElementsAre(FieldsAre(code.data(), code)));
+  }
+}
+
+TEST_P(EveryRoute, KeepsFromTheDriverWhatCannotBeFixed) {
+  const Spirv truncated(Exp().begin(), Exp().end() - 3);
+  for (const Spirv& code : {UnfixableShader(), truncated}) {
+    FakeDriver driver(kNative);
+    testing::internal::CaptureStderr();
+    EXPECT_FALSE(Create(driver, code));
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("spirv-fix-f64: refusing"));
+    EXPECT_EQ(driver.infos, nullptr);
+  }
+}
+
+TEST(Interception, PassesOnTheProgramsOwnStructuresWhereNothingChanges) {
+  FakeDriver driver(kNative);
+  // pStages is not to be read in a library without shaders.
+  const VkGraphicsPipelineLibraryCreateInfoEXT library = {
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+      .flags = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT};
+  const Stage stage = {};
+  const VkGraphicsPipelineCreateInfo info = {
+      .pNext = &library, .stageCount = 1 << 24, .pStages = &stage};
+  EXPECT_TRUE(CreateGraphics(driver, info));
+  EXPECT_EQ(driver.infos, &info);
+
+  EXPECT_TRUE(CreateShader(driver, InfoOf(Exp()), VK_SHADER_CODE_TYPE_BINARY_EXT));
+  EXPECT_EQ(driver.codes.at(0).address, Exp().data());
+}
+
+TEST(Interception, OffersNoFunctionThatTheDriverLacks) {
+  FakeDriver driver(kNative);
+  EXPECT_EQ(driver.InstanceFunction("vkGetPhysicalDeviceProperties2KHR"), nullptr);
+  EXPECT_EQ(driver.DeviceFunction("vkCmdDraw"), nullptr);
+}
+
+TEST(Interception, KeepsTheOtherLinksOfAStagesChain) {
+  VkBaseInStructure after = {kUnknownStructure};
+  VkShaderModuleCreateInfo code = InfoOf(Exp());
+  code.pNext = &after;
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo before = {
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, &code};
+  FakeDriver driver(kNative);
+  driver.links.clear();
+  EXPECT_TRUE(CreateCompute(driver, {.pNext = &before}));
+  EXPECT_THAT(driver.links, ElementsAre(before.sType, code.sType, after.sType));
+  EXPECT_EQ(ValidationErrors(driver.codes.at(0).words), "");
+  EXPECT_EQ(before.pNext, &code);
+  EXPECT_EQ(code.pCode, Exp().data());
+
+  before.sType = kUnknownStructure;
+  EXPECT_FALSE(CreateCompute(driver, {.pNext = &before}));
+}
+
+TEST(Interception, DefersRayTracingPipelinesOnlyIfTheyAreUnchanged) {
+  FakeDriver driver(kNative);
+  const VkShaderModuleCreateInfo code = InfoOf(Exp());
+  Stage stage = {};
+  const VkRayTracingPipelineCreateInfoKHR info = {.stageCount = 1, .pStages = &stage};
+  const auto create = [&] {
+    VkPipeline pipeline = {};
+    return ON_DEVICE(vkCreateRayTracingPipelinesKHR,
+                     reinterpret_cast<VkDeferredOperationKHR>(&driver), {}, 1, &info, nullptr,
+                     &pipeline);
+  };
+  EXPECT_EQ(create(), VK_OPERATION_DEFERRED_KHR);
+  stage.pNext = &code;
+  EXPECT_EQ(create(), VK_OPERATION_NOT_DEFERRED_KHR);
+  EXPECT_FALSE(driver.was_deferred);
+}
+
+TEST(Interception, IdentifiesTheFixedCodeUnderItsOwnUuids) {
+  FakeDriver driver(kNative);
+  const VkShaderModuleCreateInfo code = InfoOf(Exp());
+  VkShaderModuleIdentifierEXT identifier = {};
+  CreateModule(driver, code);
+  ON_DEVICE(vkGetShaderModuleCreateInfoIdentifierEXT, &code, &identifier);
+  EXPECT_EQ(driver.codes.at(0).words, driver.codes.at(1).words);
+
+  VkPhysicalDeviceShaderObjectPropertiesEXT objects = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT};
+  VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT identifiers = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT, &objects};
+  VkPhysicalDeviceProperties2 properties = {.pNext = &identifiers};
+  ON_GPU(vkGetPhysicalDeviceProperties2, &properties);
+  EXPECT_THAT(objects.shaderBinaryUUID, testing::Contains(testing::Ne(0)));
+  EXPECT_THAT(identifiers.shaderModuleIdentifierAlgorithmUUID, testing::Contains(testing::Ne(0)));
+}
+
+TEST(Emulation, AdvertisesFloat64) {
+  FakeDriver driver(kEmulating);
+  std::array<VkPhysicalDeviceFeatures2, 3> answers = {};
+  ON_GPU(vkGetPhysicalDeviceFeatures, &answers[0].features);
+  ON_GPU(vkGetPhysicalDeviceFeatures2, &answers[1]);
+  ON_GPU(vkGetPhysicalDeviceFeatures2KHR, &answers[2]);
+  for (const auto& answer : answers) EXPECT_TRUE(answer.features.shaderFloat64);
+}
+
+TEST(Emulation, AsksOnlyADriverThatHasFloat64ForIt) {
+  // These are in read-only memory.
+  static const VkPhysicalDeviceFeatures2 kFeatures = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+      .features = {.shaderFloat64 = VK_TRUE}};
+  static const VkPhysicalDevice16BitStorageFeatures kKnown = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES,
+      const_cast<VkPhysicalDeviceFeatures2*>(&kFeatures)};
+  VkPhysicalDeviceFeatures2 writable = kFeatures;
+  const VkBaseInStructure unknown = {kUnknownStructure,
+                                     reinterpret_cast<VkBaseInStructure*>(&writable)};
+  for (const VkDeviceCreateInfo& request :
+       {VkDeviceCreateInfo{.pEnabledFeatures = &kFeatures.features},
+        VkDeviceCreateInfo{.pNext = &kFeatures}, VkDeviceCreateInfo{.pNext = &kKnown},
+        VkDeviceCreateInfo{.pNext = &unknown}}) {
+    const FakeDriver native(kNative, request);
+    const FakeDriver emulating(kEmulating, request);
+    EXPECT_TRUE(native.was_asked_for_float64);
+    EXPECT_FALSE(emulating.was_asked_for_float64);
+    EXPECT_EQ(emulating.links, native.links);
+  }
+  EXPECT_TRUE(writable.features.shaderFloat64);
+}
+
+TEST(Emulation, SplitsTheMapEntriesOfDoublesWhileTheirModuleLives) {
+  FakeDriver driver(kEmulating);
+  const VkShaderModuleCreateInfo code = InfoOf(Exp());
+  VkShaderModule module = {};
+  ASSERT_EQ(ON_DEVICE(vkCreateShaderModule, &code, nullptr, &module), VK_SUCCESS);
+  std::vector<VkSpecializationMapEntry> entries = {{3, 16, 8}, {77, 0, 8}};
+  const auto create = [&] {
+    const VkSpecializationInfo info = {static_cast<uint32_t>(entries.size()), entries.data()};
+    return CreateCompute(driver, {.module = module, .pSpecializationInfo = &info});
+  };
+  ASSERT_TRUE(create());
+  const uint32_t high_id = driver.map_entries.at(1).constantID;
+  const auto split =
+      ElementsAre(FieldsAre(3, 16, 4), FieldsAre(high_id, 20, 4), FieldsAre(77, 0, 8));
+  EXPECT_THAT(driver.map_entries, split);
+
+  // One that is meant for another stage must not land in the high word.
+  entries.push_back({high_id, 8, 4});
+  ASSERT_TRUE(create());
+  EXPECT_THAT(driver.map_entries, split);
+
+  entries = {{3, 16, 4}};
+  EXPECT_FALSE(create());
+  ON_DEVICE(vkDestroyShaderModule, module, nullptr);
+  EXPECT_TRUE(create());
+}
+
+TEST(Threads, MakeInstancesDevicesAndModulesAtOnceAndShareEachFix) {
+  const Spirv code = ShaderOf("log(x * scale)");
+  const auto work = [&] {
+    std::array<const void*, 2> fixed = {};
+    for (int i = 0; i < 200; ++i) {
+      FakeDriver driver(i % 2 == 0);
+      EXPECT_TRUE(CreateModule(driver, InfoOf(code)));
+      fixed[i % 2] = driver.codes.at(0).address;
+    }
+    return fixed;
+  };
+  std::array<std::future<std::array<const void*, 2>>, 8> threads;
+  for (auto& thread : threads) thread = std::async(std::launch::async, work);
+  const auto fixed = work();
+  EXPECT_NE(fixed[0], fixed[1]);
+  for (auto& thread : threads) EXPECT_EQ(thread.get(), fixed);
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test

@@ -1,0 +1,185 @@
+// Whole programs under `spirv-fix-f64 run`, on real drivers and the real loader.
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <sstream>
+
+#include "tests/layer/shaders.h"
+#include "tests/support/drivers.h"
+#include "tests/support/oracle.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Strings = std::vector<std::string>;
+using testing::HasSubstr;
+
+// The scale has bits in both words, and the product is exact.
+constexpr double kScaledArgument = 2 * 0x1.23456789abcdep+0;
+
+ProcessResult RunClient(Strings launcher, const Driver& driver, const std::string& route,
+                        const Spirv& code) {
+  const TempFolder folder;
+  WriteSpirv(folder / "module.spv", code);
+  launcher.insert(launcher.end(),
+                  {CLIENT, route, folder / "module.spv", "2", "0x1.23456789abcdep+0"});
+  return RunProcess(launcher, {.environment = driver.environment});
+}
+
+ProcessResult RunExp(const Strings& launcher, const Driver& driver,
+                     const std::string& route = "module") {
+  return RunClient(launcher, driver, route,
+                   ShaderOf("exp(x * scale)", route == "library" ? "vert" : "comp"));
+}
+
+// Also fails on a message from the validation layer, which writes to the standard output.
+testing::AssertionResult PrintsExp(const ProcessResult& result, int times = 1) {
+  const Truth truth("Exp", {kScaledArgument});
+  std::istringstream lines(result.out);
+  bool right = result.exit_code == 0;
+  for (std::string line; std::getline(lines, line); --times) {
+    right &= truth.ErrorOf(std::strtod(line.c_str(), nullptr)) < 1;
+  }
+  return testing::AssertionResult(right && times == 0) << "exit status " << result.exit_code << "\n"
+                                                       << result.out << result.err;
+}
+
+Driver With(Driver driver, const Environment& variables) {
+  driver.environment.insert(variables.begin(), variables.end());
+  return driver;
+}
+
+Driver Validated(const Driver& driver) {
+  return With(driver, {{"VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"}});
+}
+
+const fs::path kLayers = "share/vulkan/explicit_layer.d";
+const fs::path kSystemLayers = "/usr" / kLayers;
+const Strings kRun = {TOOL, "run", "--"};
+const Strings kRunEmulated = {TOOL, "run", "--emulate-f64", "--"};
+
+TEST(WithoutTheLayer, ExpIsWrongOrInvalidOrUnavailable) {
+  EXPECT_FALSE(PrintsExp(RunExp({}, Lavapipe())));
+  EXPECT_THAT(RunExp({}, Validated(Lavapipe())).out, HasSubstr("Validation Error"));
+  EXPECT_THAT(RunExp({}, SwiftShader()).err, HasSubstr("the device has no doubles"));
+}
+
+TEST(Layer, FixesModulesAndPipelineLibrariesAndIsCleanUnderValidation) {
+  for (const char* route : {"module", "library"}) {
+    EXPECT_TRUE(PrintsExp(RunExp(kRun, Validated(Lavapipe()), route))) << route;
+  }
+}
+
+TEST(Layer, EmulatesDoublesAndTheirSpecializationConstantsOnSwiftShader) {
+  for (const char* route : {"module", "library"}) {
+    EXPECT_TRUE(PrintsExp(RunExp(kRun, Validated(SwiftShader()), route))) << route;
+  }
+}
+
+TEST(Layer, FixesAndEmulatesChainedCodeAndShaderObjects) {
+  const auto conda = CondaPrefix();
+  if (!conda) GTEST_SKIP() << "needs a driver and a validation layer that know shader objects";
+  const Driver driver =
+      With(Validated(DriversWithDoubles().back()),
+           {{"VK_LAYER_PATH", *conda / kLayers}, {"LD_LIBRARY_PATH", *conda / "lib"}});
+  for (const char* route : {"chained", "object"}) {
+    EXPECT_THAT(RunExp({}, driver, route).out, HasSubstr("Validation Error"))
+        << "is vulkan-validation-layers in " << *conda << "?";
+    EXPECT_TRUE(PrintsExp(RunExp(kRun, driver, route))) << route;
+    EXPECT_TRUE(PrintsExp(RunExp(kRunEmulated, driver, route))) << route;
+  }
+}
+
+TEST(Layer, FixesAModuleOnceForManyInstancesAndThreads) {
+  const ProcessResult result = RunExp({TOOL, "run", "--verbose", "--"}, Lavapipe(), "threads");
+  EXPECT_TRUE(PrintsExp(result, 6));
+  EXPECT_THAT(result.err, HasSubstr("1 fixed"));
+  EXPECT_EQ(result.err.find("1 fixed"), result.err.rfind("1 fixed"));
+}
+
+TEST(Layer, FailsCreationWithAMessage) {
+  const ProcessResult result = RunClient(kRun, Lavapipe(), "module", UnfixableShader());
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.err, testing::ContainsRegex("spirv-fix-f64: refusing .*DPdx"));
+}
+
+TEST(Layer, WidensOnlyOnRequest) {
+  const Spirv code = ShaderOf("double(exp(float(x * scale)))");
+  EXPECT_FALSE(PrintsExp(RunClient(kRun, Lavapipe(), "module", code)));
+  EXPECT_TRUE(PrintsExp(RunClient({TOOL, "run", "--widen"}, Lavapipe(), "module", code)));
+}
+
+TEST(Layer, FixesAnOtherwiseInvalidModuleOnlyOnRequest) {
+  Spirv code = ShaderOf("exp(x * scale)");
+  code[1] = 0x10400;  // Too old a version for its buffer reference.
+  EXPECT_THAT(RunClient(kRun, Lavapipe(), "module", code).err, HasSubstr("invalid SPIR-V"));
+  EXPECT_TRUE(PrintsExp(RunClient({TOOL, "run", "--skip-validation"}, Lavapipe(), "module", code)));
+}
+
+TEST(Layer, SharesNoSymbolWithAnotherSpirvTools) {
+  EXPECT_THAT(RunOrThrow({NM, "--dynamic", "--defined-only", LAYER}),
+              testing::MatchesRegex("[0-9a-f]+ T vkNegotiateLoaderLayerInterfaceVersion\n"));
+  EXPECT_THAT(RunOrThrow({NM, "--dynamic", "--undefined-only", LAYER}),
+              testing::Not(testing::ContainsRegex("spv|spirv| vk")));
+}
+
+TEST(Installed, WorksFromAMovedPrefixThroughALinkAndByTheLoadersVariables) {
+  const TempFolder folder;
+  const fs::path prefix = folder / "a prefix";
+  RunOrThrow({CMAKE, "--install", LAYER_BUILD_DIR, "--prefix", folder / "staged"});
+  fs::rename(folder / "staged", prefix);
+  fs::create_directories(prefix / BIN_DIR);
+  fs::copy(TOOL, prefix / BIN_DIR);
+  fs::create_symlink(prefix / BIN_DIR / "spirv-fix-f64", folder / "link");
+
+  // As under /usr, the validation layer's manifest is beside ours.
+  fs::copy(kSystemLayers / "VkLayer_khronos_validation.json", prefix / kLayers);
+
+  const Driver logged = With(Validated(Lavapipe()), {{"VK_LOADER_DEBUG", "layer"}});
+  const ProcessResult result = RunExp({folder / "link", "run", "--"}, logged);
+  EXPECT_TRUE(PrintsExp(result));
+  EXPECT_THAT(result.err, testing::ContainsRegex("a prefix/.*libVkLayer_spirv_fix_f64"));
+  EXPECT_TRUE(
+      PrintsExp(RunExp({}, With(Lavapipe(), {{"VK_ADD_LAYER_PATH", prefix / kLayers},
+                                             {"VK_INSTANCE_LAYERS", "VK_LAYER_spirv_fix_f64"}}))));
+}
+
+TEST(Run, WorksWithinItselfAndBesideTheUsersLayerPath) {
+  EXPECT_TRUE(PrintsExp(RunExp({TOOL, "run", TOOL, "run"}, Lavapipe())));
+  const Environment path = {{"VK_LAYER_PATH", kSystemLayers}};
+  EXPECT_TRUE(PrintsExp(RunExp(kRun, Validated(With(Lavapipe(), path)))));
+}
+
+TEST(Run, PassesOnArgumentsStreamsAndExitStatus) {
+  const ProcessResult result =
+      RunProcess({TOOL, "run", "--", "sh", "-c", "cat; printf '<%s>' \"$@\"; exit 42", "sh",
+                  "[a,b]", "", "--", "--help"},
+                 {.input = "in"});
+  EXPECT_EQ(result.exit_code, 42);
+  EXPECT_EQ(result.out, "in<[a,b]><><--><--help>");
+  EXPECT_EQ(result.err, "");
+  EXPECT_EQ(RunProcess({TOOL, "run", "sh", "-c", "kill -PIPE $$"}).exit_code, 128 + SIGPIPE);
+}
+
+TEST(Run, SaysWhyItCannotStart) {
+  const auto fails = [](const Strings& command, int status, const std::string& message) {
+    const ProcessResult result = RunProcess(command);
+    EXPECT_EQ(result.exit_code, status) << message;
+    EXPECT_THAT(result.err, HasSubstr(message));
+  };
+  const TempFolder folder;
+  fails({TOOL, "run"}, 2, "nothing to run");
+  fails({TOOL, "run", "--"}, 2, "nothing to run");
+  fails({TOOL, "run", "--wdien", "--", "true"}, 2, "--wdien");
+  fails({TOOL, "run", "--", folder / "absent"}, 127, "absent: No such file");
+  fails({TOOL, "run", "--", folder.path()}, 126, "Permission denied");
+  fs::create_directory(folder / "bin");
+  fs::copy(TOOL, folder / "bin");
+  fails({folder / "bin/spirv-fix-f64", "run", "--", "true"}, 2, "the Vulkan layer is missing");
+  EXPECT_THAT(RunOrThrow({TOOL, "run", "--help"}), HasSubstr("COMMAND"));
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test
