@@ -31,5 +31,9 @@ add_executable(bench-math cuda_side.cpp main.cpp race.cpp report.cpp vulkan_side
 target_link_libraries(bench-math PRIVATE spirv_fix_f64_workloads spirv_fix_f64_oracle CLI11::CLI11
                                          Threads::Threads ${CMAKE_DL_LIBS})
 
+add_executable(bench-counts counts.cpp double_count.cpp)
+target_link_libraries(bench-counts PRIVATE spirv_fix_f64_workloads)
+add_test(NAME bench-counts COMMAND bench-counts exp)
+
 # Times nothing worth reading, but fails if a kernel does not run or is inaccurate.
 add_test(NAME bench-math COMMAND bench-math --no-cuda --groups 1 --runs 1 sin pow watt)

@@ -69,6 +69,7 @@ int Run(const Settings& settings) {
 }  // namespace spirv_fix_f64::bench
 
 int main(int argc, char** argv) try {
+  using spirv_fix_f64::bench::kGroupSize;
   spirv_fix_f64::bench::Settings settings;
   CLI::App app("Times the output of spirv-fix-f64 beside CUDA. Exits 1 if a result is wrong.");
   app.option_defaults()->always_capture_default();
@@ -83,11 +84,11 @@ int main(int argc, char** argv) try {
       ->check(CLI::PositiveNumber);
   app.add_option("--runs", settings.size.runs, "Timed runs, of which the best counts")
       ->check(CLI::PositiveNumber);
-  uint32_t groups = settings.size.threads / 256;
+  uint32_t groups = settings.size.threads / kGroupSize;
   app.add_option("--groups", groups, "Groups of 256 threads; use far fewer without a GPU")
       ->check(CLI::Range(1, 16384));
   CLI11_PARSE(app, argc, argv);
-  settings.size.threads = groups * 256;
+  settings.size.threads = groups * kGroupSize;
   return Run(settings);
 } catch (const std::exception& error) {
   std::cerr << "bench-math: " << error.what() << '\n';

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cctype>
 #include <cmath>
-#include <random>
 #include <thread>
 
 #include "tests/support/oracle.h"
@@ -14,22 +13,15 @@ namespace {
 
 constexpr double kCallsPerLoop = 256;
 
-std::vector<double> RandomFractions(size_t count, uint64_t seed) {
-  std::mt19937_64 bits(seed);
-  std::vector<double> fractions(count);
-  for (double& fraction : fractions) fraction = static_cast<double>(bits() >> 11) * 0x1p-53;
-  return fractions;
-}
-
 struct Fractions {
   std::vector<double> x;
   std::vector<double> y;
 };
 
 void Load(const std::vector<Contestant>& contestants, int operand, const Range& range,
-          std::vector<double> fractions) {
-  for (double& value : fractions) value = range.At(value);
-  for (const Contestant& contestant : contestants) contestant.side->Load(operand, fractions);
+          const std::vector<double>& fractions) {
+  const std::vector<double> values = range.At(fractions);
+  for (const Contestant& contestant : contestants) contestant.side->Load(operand, values);
 }
 
 Heat RunHeat(Heat heat, const std::vector<Contestant>& contestants, const Size& size,

@@ -59,7 +59,10 @@ void Table::Print(std::ostream& out, const std::string& heading) const {
   }
   if (rows_ == 1) return;
   print_row([&](const Column& column) {
-    return &column == &columns_.front() ? "**Geometric mean**" : column.Summarize();
+    if (&column != &columns_.front()) return column.Summarize();
+    const bool has_means =
+        std::ranges::count(columns_, Summary::kGeometricMean, &Column::summary) != 0;
+    return std::string(has_means ? "**Geometric mean**" : "");
   });
 }
 

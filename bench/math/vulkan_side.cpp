@@ -8,8 +8,6 @@
 namespace spirv_fix_f64::bench {
 namespace {
 
-constexpr uint32_t kGroupSize = 256;
-
 class VulkanSide : public Side {
  public:
   VulkanSide(const Size& size, KernelSource source) : size_(size), source_(std::move(source)) {}

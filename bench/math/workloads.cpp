@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
@@ -64,10 +65,22 @@ bool IsNamedBy(const Workload& workload, const std::string& name) {
 
 }  // namespace
 
+std::vector<double> RandomFractions(size_t count, uint64_t seed) {
+  std::mt19937_64 bits(seed);
+  std::vector<double> fractions(count);
+  for (double& fraction : fractions) fraction = static_cast<double>(bits() >> 11) * 0x1p-53;
+  return fractions;
+}
+
 double Range::At(double fraction) const {
   const double value = low + (high - low) * fraction;
   // With exp2, the true log2 of each input would be all but a double, which hides errors.
   return is_exponent ? std::exp(value * std::numbers::ln2) : value;
+}
+
+std::vector<double> Range::At(std::vector<double> fractions) const {
+  for (double& value : fractions) value = At(value);
+  return fractions;
 }
 
 std::string Range::Describe() const {

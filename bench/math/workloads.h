@@ -11,6 +11,9 @@
 
 namespace spirv_fix_f64::bench {
 
+// In [0, 1), and the same on every system.
+std::vector<double> RandomFractions(size_t count, uint64_t seed);
+
 // Uniform from `low` to `high`, or 2^u for such a u.
 struct Range {
   double low;
@@ -18,6 +21,7 @@ struct Range {
   bool is_exponent = false;
 
   double At(double fraction) const;
+  std::vector<double> At(std::vector<double> fractions) const;
   std::string Describe() const;
 };
 

@@ -40,6 +40,12 @@ PFN_vkGetPipelineExecutableStatisticsKHR StatisticsFunction(const Device& device
       vkGetDeviceProcAddr(device.handle(), "vkGetPipelineExecutableStatisticsKHR"));
 }
 
+VkPipelineCreateFlags CaptureFlags(const Device& device, const Shader& shader) {
+  if (StatisticsFunction(device) == nullptr) return 0;
+  return VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+         (shader.keep_assembly ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0);
+}
+
 }  // namespace
 
 VkPipelineShaderStageCreateInfo Pipeline::AddStage(const Shader& shader,
@@ -121,10 +127,6 @@ VkPipelineLayout Pipeline::CreateLayout() {
   return layout_;
 }
 
-VkPipelineCreateFlags Pipeline::CreateFlags() const {
-  return StatisticsFunction(device_) != nullptr ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
-}
-
 void Pipeline::Adopt(VkPipeline pipeline) {
   pipeline_ = pipeline;
   cleanup_.Add([=, device = device_.handle()] { vkDestroyPipeline(device, pipeline, nullptr); });
@@ -172,9 +174,29 @@ std::map<std::string, double> Pipeline::Statistics() const {
   return by_name;
 }
 
+std::string Pipeline::Assembly() const {
+  const auto get = reinterpret_cast<PFN_vkGetPipelineExecutableInternalRepresentationsKHR>(
+      vkGetDeviceProcAddr(device_.handle(), "vkGetPipelineExecutableInternalRepresentationsKHR"));
+  const VkPipelineExecutableInfoKHR executable = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline_};
+  uint32_t count = 0;
+  if (get != nullptr) get(device_.handle(), &executable, &count, nullptr);
+  std::vector<VkPipelineExecutableInternalRepresentationKHR> forms(
+      count, {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR});
+  if (count != 0) get(device_.handle(), &executable, &count, forms.data());
+  for (VkPipelineExecutableInternalRepresentationKHR& form : forms) {
+    if (std::string_view(form.name) != "Assembly") continue;
+    std::string text(form.dataSize, ' ');
+    form.pData = text.data();
+    CheckVulkan(get(device_.handle(), &executable, &count, forms.data()), "reading assembly");
+    return text;
+  }
+  throw std::runtime_error(device_.description() + " gives no assembly");
+}
+
 ComputePipeline::ComputePipeline(const Device& device, const Shader& shader) : Pipeline(device) {
   const VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                            .flags = CreateFlags(),
+                                            .flags = CaptureFlags(device, shader),
                                             .stage = AddStage(shader, VK_SHADER_STAGE_COMPUTE_BIT),
                                             .layout = CreateLayout()};
   VkPipeline pipeline = {};

@@ -30,6 +30,7 @@ struct Shader {
   Spirv code;
   std::string entry_point = {};                   // By default the first one for the stage.
   std::map<uint32_t, Bytes> specialization = {};  // By SpecId: {{0, BytesOf(1.5)}}.
+  bool keep_assembly = false;
 };
 
 struct Binding {
@@ -55,6 +56,8 @@ class Pipeline {
  public:
   // The compiler's own figures, such as "VGPRs" on RADV. Empty if the driver gives none.
   std::map<std::string, double> Statistics() const;
+  // The machine code as text, on RADV and with Shader::keep_assembly.
+  std::string Assembly() const;
 
  protected:
   explicit Pipeline(const Device& device) : device_(device) {}
@@ -62,7 +65,6 @@ class Pipeline {
   VkPipelineShaderStageCreateInfo AddStage(const Shader& shader, VkShaderStageFlagBits stage);
   // Call after the last AddStage().
   VkPipelineLayout CreateLayout();
-  VkPipelineCreateFlags CreateFlags() const;
   void Adopt(VkPipeline pipeline);
   void RecordBinding(VkCommandBuffer commands, VkPipelineBindPoint point,
                      const Arguments& arguments) const;
