@@ -63,6 +63,8 @@ uint32_t Declarations::Type(Scalar scalar) {
   }
 }
 
+uint32_t Declarations::SignedType() { return Declare(spv::Op::OpTypeInt, 0, {32, 1}); }
+
 uint32_t Declarations::VectorType(Scalar scalar, uint32_t size) {
   return Declare(spv::Op::OpTypeVector, 0, {Type(scalar), size});
 }

@@ -22,6 +22,8 @@ class Declarations {
   explicit Declarations(spvtools::opt::IRContext& context);
 
   uint32_t Type(Scalar scalar);
+  // For the few instructions that need their operands typed as signed.
+  uint32_t SignedType();
   uint32_t VectorType(Scalar scalar, uint32_t size);
   // One member stands for itself; several make a struct of our own, which has no layout.
   uint32_t BundleType(std::span<const Scalar> members);

@@ -19,6 +19,16 @@ uint32_t EmitOp(Op op, Scalar result_type, Scalar operand_type, const Ids& opera
     for (const uint32_t operand : operands) all.push_back(operand);
     return emitter.Emit(OpExtInst, type, all);
   };
+  // spirv-opt, which SwiftShader runs too, takes the sign from the type when it folds SMin, SMax
+  // and OpConvertSToF.
+  const auto as_signed = [&](size_t index) {
+    return emitter.Emit(OpBitcast, declarations.SignedType(), {operands[index]});
+  };
+  const auto signed_glsl = [&](GLSLstd450 number) {
+    const Ids all = {declarations.GlslImport(), static_cast<uint32_t>(number), as_signed(0),
+                     as_signed(1)};
+    return emitter.Emit(OpBitcast, type, {emitter.Emit(OpExtInst, declarations.SignedType(), all)});
+  };
   const auto member = [&](spv::Op opcode, uint32_t pair_type, uint32_t index) {
     return emitter.Emit(OpCompositeExtract, type,
                         {emitter.Emit(opcode, pair_type, operands), index});
@@ -48,7 +58,7 @@ uint32_t EmitOp(Op op, Scalar result_type, Scalar operand_type, const Ids& opera
     case Op::kBitcast:
       return type == declarations.Type(operand_type) ? operands[0] : core(OpBitcast);
     case Op::kConvert:
-      return core(is_signed ? OpConvertSToF : OpConvertUToF);
+      return is_signed ? emitter.Emit(OpConvertSToF, type, {as_signed(0)}) : core(OpConvertUToF);
     case Op::kLowWord:
       return member(OpBitcast, words_type(), 0);
     case Op::kHighWord:
@@ -70,9 +80,11 @@ uint32_t EmitOp(Op op, Scalar result_type, Scalar operand_type, const Ids& opera
     case Op::kShiftRight:
       return core(is_signed ? OpShiftRightArithmetic : OpShiftRightLogical);
     case Op::kMin:
-      return glsl(is_float ? GLSLstd450FMin : is_signed ? GLSLstd450SMin : GLSLstd450UMin);
+      return is_signed ? signed_glsl(GLSLstd450SMin)
+                       : glsl(is_float ? GLSLstd450FMin : GLSLstd450UMin);
     case Op::kMax:
-      return glsl(is_float ? GLSLstd450FMax : is_signed ? GLSLstd450SMax : GLSLstd450UMax);
+      return is_signed ? signed_glsl(GLSLstd450SMax)
+                       : glsl(is_float ? GLSLstd450FMax : GLSLstd450UMax);
     case Op::kEqual:
       return core(is_float ? OpFOrdEqual : is_bool ? OpLogicalEqual : OpIEqual);
     case Op::kNotEqual:
