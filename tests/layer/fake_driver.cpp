@@ -119,6 +119,17 @@ void GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
 
 void GetProperties2(VkPhysicalDevice, VkPhysicalDeviceProperties2*) {}
 
+void GetFormat(VkPhysicalDevice, VkFormat, VkFormatProperties*) {}
+
+void GetFormat2(VkPhysicalDevice, VkFormat, VkFormatProperties2*) {}
+
+void SetVertexInput(VkCommandBuffer commands, uint32_t, const VkVertexInputBindingDescription2EXT*,
+                    uint32_t count, const VkVertexInputAttributeDescription2EXT* attributes) {
+  for (const auto& one : std::span(attributes, count)) {
+    DriverOf(commands).attributes.push_back({one.location, one.binding, one.format, one.offset});
+  }
+}
+
 template <class Handle>
 PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
 #define ENTRY(name, ...) {#name, reinterpret_cast<PFN_vkVoidFunction>(PFN_##name{__VA_ARGS__})}
@@ -129,6 +140,9 @@ PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
       ENTRY(vkGetPhysicalDeviceFeatures2, GetFeatures2),
       ENTRY(vkGetPhysicalDeviceFeatures2KHR, GetFeatures2),
       ENTRY(vkGetPhysicalDeviceProperties2, GetProperties2),
+      ENTRY(vkGetPhysicalDeviceFormatProperties, GetFormat),
+      ENTRY(vkGetPhysicalDeviceFormatProperties2, GetFormat2),
+      ENTRY(vkCmdSetVertexInputEXT, SetVertexInput),
       ENTRY(vkCreateDevice, CreateDevice),
       ENTRY(vkDestroyDevice, Destroy),
       ENTRY(vkCreateShaderModule, CreateModule),

@@ -34,6 +34,7 @@ class FakeDriver {
   const void* infos = nullptr;
   std::vector<Code> codes;
   std::vector<VkSpecializationMapEntry> map_entries;
+  std::vector<VkVertexInputAttributeDescription> attributes;
   // The links of the device's and the stages' chains.
   std::vector<VkStructureType> links;
 

@@ -277,6 +277,55 @@ TEST(Emulation, SplitsTheMapEntriesOfDoublesWhileTheirModuleLives) {
   EXPECT_TRUE(create());
 }
 
+TEST(Emulation, AdvertisesVertexFormatsOfDoubles) {
+  for (const bool native : {kNative, kEmulating}) {
+    FakeDriver driver(native);
+    VkFormatProperties first = {};
+    VkFormatProperties3 third = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 second = {.pNext = &third};
+    ON_GPU(vkGetPhysicalDeviceFormatProperties, VK_FORMAT_R64_SFLOAT, &first);
+    ON_GPU(vkGetPhysicalDeviceFormatProperties2, VK_FORMAT_R64G64B64_SFLOAT, &second);
+    const VkFlags expected = native ? 0 : VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
+    EXPECT_EQ(first.bufferFeatures, expected);
+    EXPECT_EQ(second.formatProperties.bufferFeatures, expected);
+    EXPECT_EQ(third.bufferFeatures, expected);
+  }
+}
+
+TEST(Emulation, DescribesDynamicVertexInputsAsWords) {
+  const VkVertexInputAttributeDescription2EXT attributes[] = {
+      {.location = 0, .binding = 5, .format = VK_FORMAT_R64G64B64_SFLOAT, .offset = 8},
+      {.location = 2, .format = VK_FORMAT_R64G64B64A64_SFLOAT},
+      {.location = 3, .format = VK_FORMAT_R32_SFLOAT}};
+  const auto received = [&](bool native) {
+    FakeDriver driver(native);
+    reinterpret_cast<PFN_vkCmdSetVertexInputEXT>(driver.DeviceFunction("vkCmdSetVertexInputEXT"))(
+        reinterpret_cast<VkCommandBuffer>(driver.device()), 0, nullptr, 3, attributes);
+    return driver.attributes;
+  };
+  EXPECT_EQ(received(kNative).at(0).format, VK_FORMAT_R64G64B64_SFLOAT);
+  EXPECT_THAT(received(kEmulating), ElementsAre(FieldsAre(0, 5, VK_FORMAT_R32G32B32A32_UINT, 8),
+                                                FieldsAre(1, 5, VK_FORMAT_R32G32_UINT, 24),
+                                                FieldsAre(2, 0, VK_FORMAT_R32G32B32A32_UINT, 0),
+                                                FieldsAre(3, 0, VK_FORMAT_R32_SFLOAT, 0)));
+}
+
+TEST(Emulation, DoesNotReadVertexInputStateThatVulkanIgnores) {
+  FakeDriver driver(kEmulating);
+  const VkPipelineVertexInputStateCreateInfo garbage = {.vertexAttributeDescriptionCount = 1};
+  const Stage mesh = {.stage = VK_SHADER_STAGE_MESH_BIT_EXT};
+  const Stage vertex = {.stage = VK_SHADER_STAGE_VERTEX_BIT};
+  const VkDynamicState state = VK_DYNAMIC_STATE_VERTEX_INPUT_EXT;
+  const VkPipelineDynamicStateCreateInfo dynamic = {.dynamicStateCount = 1,
+                                                    .pDynamicStates = &state};
+  EXPECT_TRUE(
+      CreateGraphics(driver, {.stageCount = 1, .pStages = &mesh, .pVertexInputState = &garbage}));
+  EXPECT_TRUE(CreateGraphics(driver, {.stageCount = 1,
+                                      .pStages = &vertex,
+                                      .pVertexInputState = &garbage,
+                                      .pDynamicState = &dynamic}));
+}
+
 TEST(Threads, MakeInstancesDevicesAndModulesAtOnceAndShareEachFix) {
   const Spirv code = ShaderOf("log(x * scale)");
   const auto work = [&] {

@@ -8,6 +8,7 @@
 #include "tests/layer/shaders.h"
 #include "tests/support/drivers.h"
 #include "tests/support/oracle.h"
+#include "tests/support/pipeline.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -90,6 +91,44 @@ TEST(Layer, FixesAndEmulatesChainedCodeAndShaderObjects) {
     EXPECT_TRUE(PrintsExp(RunExp(kRun, driver, route))) << route;
     EXPECT_TRUE(PrintsExp(RunExp(kRunEmulated, driver, route))) << route;
   }
+}
+
+TEST(Layer, EmulatesVertexAttributesOfDoubles) {
+  const Driver driver = {
+      "SwiftShaderUnderTheLayer",
+      With(SwiftShader(), {{"VK_ADD_LAYER_PATH", fs::path(TOOL).parent_path() / ".." / kLayers},
+                           {"VK_INSTANCE_LAYERS", "VK_LAYER_spirv_fix_f64"}})
+          .environment};
+  const Spirv vertex = CompileGlsl(R"(#version 450
+    layout(location = 0) in double a;
+    layout(location = 1) in dvec2 b;
+    layout(location = 2) in dvec3 c;
+    layout(location = 4) in dvec4 d;
+    layout(std430, binding = 0) buffer Copy { dvec4 copies[3]; };
+    void main() {
+      copies = dvec4[](dvec4(a, c), dvec4(b, b), d);
+      gl_Position = vec4(0, 0, 0, 1);
+      gl_PointSize = 1;
+    })",
+                                   "vert");
+  const Spirv fragment = CompileGlsl(R"(#version 450
+    layout(location = 0) out vec4 color;
+    void main() { color = vec4(0); })",
+                                     "frag");
+  const Device& device = Open(driver);
+  const Buffer doubles(device, std::vector{0.1, 0.2, 0.3, 0.4});
+  const Buffer copies(device, 12 * sizeof(double));
+  Draw(device, {.vertex = {vertex},
+                .fragment = {fragment},
+                .arguments = {.buffers = Bind(copies)},
+                .vertex_count = 1,
+                .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+                .vertex_inputs = {{0, VK_FORMAT_R64_SFLOAT, 32, &doubles},
+                                  {1, VK_FORMAT_R64G64_SFLOAT, 32, &doubles},
+                                  {2, VK_FORMAT_R64G64B64_SFLOAT, 32, &doubles},
+                                  {4, VK_FORMAT_R64G64B64A64_SFLOAT, 32, &doubles}}});
+  EXPECT_EQ(copies.Read<double>(),
+            (std::vector{0.1, 0.1, 0.2, 0.3, 0.1, 0.2, 0.1, 0.2, 0.1, 0.2, 0.3, 0.4}));
 }
 
 TEST(Layer, FixesAModuleOnceForManyInstancesAndThreads) {

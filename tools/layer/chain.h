@@ -17,6 +17,12 @@ const Structure* FindInChain(const void* chain, VkStructureType type) {
   return reinterpret_cast<const Structure*>(link);
 }
 
+// For a chain that the program gives to be filled in.
+template <typename Structure>
+Structure* FindInOutput(void* chain, VkStructureType type) {
+  return const_cast<Structure*>(FindInChain<Structure>(chain, type));
+}
+
 // Owns copies of a call's parameters until the call returns.
 class Copies {
  public:

@@ -7,6 +7,7 @@
 #include "tools/layer/chain.h"
 #include "tools/layer/hooks.h"
 #include "tools/layer/objects.h"
+#include "tools/layer/vertex_input.h"
 
 namespace spirv_fix_f64::layer {
 namespace {
@@ -65,6 +66,38 @@ VKAPI_ATTR void VKAPI_CALL GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFe
   features->features.shaderFloat64 = VK_TRUE;
 }
 
+bool HasFloat64(VkPhysicalDevice gpu) {
+  VkPhysicalDeviceFeatures native;
+  Instances::Find(gpu).vkGetPhysicalDeviceFeatures(gpu, &native);
+  return native.shaderFloat64;
+}
+
+bool Emulates(VkPhysicalDevice gpu) {
+  return Instances::Find(gpu).settings.emulate_f64 || !HasFloat64(gpu);
+}
+
+VkFormatFeatureFlags AddedBufferFeatures(VkPhysicalDevice gpu, VkFormat format) {
+  return DoublesIn(format) > 0 && Emulates(gpu) ? VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT : 0;
+}
+
+VKAPI_ATTR void VKAPI_CALL GetFormat(VkPhysicalDevice gpu, VkFormat format,
+                                     VkFormatProperties* properties) {
+  Instances::Find(gpu).vkGetPhysicalDeviceFormatProperties(gpu, format, properties);
+  properties->bufferFeatures |= AddedBufferFeatures(gpu, format);
+}
+
+template <auto kNext>
+VKAPI_ATTR void VKAPI_CALL GetFormat2(VkPhysicalDevice gpu, VkFormat format,
+                                      VkFormatProperties2* properties) {
+  (Instances::Find(gpu).*kNext)(gpu, format, properties);
+  const VkFormatFeatureFlags added = AddedBufferFeatures(gpu, format);
+  properties->formatProperties.bufferFeatures |= added;
+  if (auto* wide = FindInOutput<VkFormatProperties3>(properties->pNext,
+                                                     VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)) {
+    wide->bufferFeatures |= added;
+  }
+}
+
 void MarkAsOurs(std::span<uint8_t, VK_UUID_SIZE> uuid, const Settings& settings) {
   constexpr std::string_view kMark = "fix-f64 " LAYER_VERSION;
   for (size_t i = 0; i < kMark.size(); ++i) uuid[i % uuid.size()] ^= kMark[i];
@@ -80,13 +113,14 @@ VKAPI_ATTR void VKAPI_CALL GetProperties2(VkPhysicalDevice gpu,
   using ShaderObjects = VkPhysicalDeviceShaderObjectPropertiesEXT;
   const Instance& instance = Instances::Find(gpu);
   (instance.*kNext)(gpu, properties);
-  for (auto* link = static_cast<VkBaseOutStructure*>(properties->pNext); link; link = link->pNext) {
-    if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT) {
-      MarkAsOurs(reinterpret_cast<Identifiers*>(link)->shaderModuleIdentifierAlgorithmUUID,
-                 instance.settings);
-    } else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT) {
-      MarkAsOurs(reinterpret_cast<ShaderObjects*>(link)->shaderBinaryUUID, instance.settings);
-    }
+  if (auto* identifiers = FindInOutput<Identifiers>(
+          properties->pNext,
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT)) {
+    MarkAsOurs(identifiers->shaderModuleIdentifierAlgorithmUUID, instance.settings);
+  }
+  if (auto* objects = FindInOutput<ShaderObjects>(
+          properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT)) {
+    MarkAsOurs(objects->shaderBinaryUUID, instance.settings);
   }
 }
 
@@ -130,14 +164,12 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDevice
     return reinterpret_cast<PFN_vkCreateDevice>(link.pfnNextGetInstanceProcAddr(
         instance.handle, "vkCreateDevice"))(gpu, &request, allocator, device);
   };
-  VkPhysicalDeviceFeatures native;
-  instance.vkGetPhysicalDeviceFeatures(gpu, &native);
   Settings settings = instance.settings;
-  settings.emulate_f64 |= !native.shaderFloat64;
+  settings.emulate_f64 = Emulates(gpu);
 
   VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
   try {
-    result = native.shaderFloat64 ? create(*info) : CreateWithoutFloat64(*info, create);
+    result = HasFloat64(gpu) ? create(*info) : CreateWithoutFloat64(*info, create);
     if (result == VK_SUCCESS) {
       Devices::Add(std::unique_ptr<Device>(new Device{*device, next, settings}));
     }
@@ -169,6 +201,11 @@ std::span<const Hook> DeviceHooks() {
                  GetProperties2<&Instance::vkGetPhysicalDeviceProperties2>),
       LAYER_HOOK(vkGetPhysicalDeviceProperties2KHR,
                  GetProperties2<&Instance::vkGetPhysicalDeviceProperties2KHR>),
+      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties, GetFormat),
+      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties2,
+                 GetFormat2<&Instance::vkGetPhysicalDeviceFormatProperties2>),
+      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties2KHR,
+                 GetFormat2<&Instance::vkGetPhysicalDeviceFormatProperties2KHR>),
       LAYER_HOOK(vkCreateDevice, CreateDevice),
       LAYER_HOOK(vkDestroyDevice, DestroyDevice),
   };

@@ -21,5 +21,7 @@ struct Hook {
 std::span<const Hook> DeviceHooks();
 // Everything that takes SPIR-V.
 std::span<const Hook> ShaderHooks();
+// Commands, which cost nothing on a device that does not emulate, since it does not get these.
+std::span<const Hook> EmulationHooks();
 
 }  // namespace spirv_fix_f64::layer

@@ -9,7 +9,8 @@ namespace spirv_fix_f64::layer {
 namespace {
 
 // Our function of that name, if we have one, and otherwise `next`.
-PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next);
+PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next,
+                             std::span<const Hook> more_hooks = {});
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetInstanceProcAddr(VkInstance instance,
                                                              const char* name) {
@@ -19,15 +20,20 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetInstanceProcAddr(VkInstance instance
   return next ? Intercept(name, next) : nullptr;
 }
 
-VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetDeviceProcAddr(VkDevice device, const char* name) {
-  const PFN_vkVoidFunction next = Devices::Find(device).get_proc_addr(device, name);
-  return next ? Intercept(name, next) : nullptr;
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetDeviceProcAddr(VkDevice handle, const char* name) {
+  const Device& device = Devices::Find(handle);
+  const PFN_vkVoidFunction next = device.get_proc_addr(handle, name);
+  if (!next) return nullptr;
+  return device.settings.emulate_f64 ? Intercept(name, next, EmulationHooks())
+                                     : Intercept(name, next);
 }
 
-PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next) {
+PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next,
+                             std::span<const Hook> more_hooks) {
   const Hook lookups[] = {LAYER_HOOK(vkGetInstanceProcAddr, GetInstanceProcAddr),
                           LAYER_HOOK(vkGetDeviceProcAddr, GetDeviceProcAddr)};
-  for (const auto hooks : {std::span<const Hook>(lookups), DeviceHooks(), ShaderHooks()}) {
+  for (const auto hooks :
+       {std::span<const Hook>(lookups), DeviceHooks(), ShaderHooks(), more_hooks}) {
     const auto hook = std::ranges::find(hooks, name, &Hook::name);
     if (hook != hooks.end()) return hook->function;
   }

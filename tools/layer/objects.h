@@ -24,6 +24,9 @@ struct Instance {
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures);
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures2);
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures2KHR);
+  NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties);
+  NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties2);
+  NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties2KHR);
   NEXT_FUNCTION(vkGetPhysicalDeviceProperties2);
   NEXT_FUNCTION(vkGetPhysicalDeviceProperties2KHR);
 };
@@ -68,12 +71,13 @@ struct Device {
   NEXT_FUNCTION(vkCreateRayTracingPipelinesKHR);
   NEXT_FUNCTION(vkCreateRayTracingPipelinesNV);
   NEXT_FUNCTION(vkCreateShadersEXT);
+  NEXT_FUNCTION(vkCmdSetVertexInputEXT);
 };
 
 #undef NEXT_FUNCTION
 
 // Finds an Instance or a Device by the loader's dispatch table. A dispatchable handle starts with
-// a pointer to it, and a physical device shares its instance's.
+// a pointer to it. A physical device shares its instance's, and a command buffer its device's.
 template <typename Object>
 class Registry {
  public:

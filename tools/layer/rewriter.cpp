@@ -6,8 +6,24 @@
 #include <stdexcept>
 
 #include "tools/layer/fixer.h"
+#include "tools/layer/vertex_input.h"
 
 namespace spirv_fix_f64::layer {
+namespace {
+
+bool HasVertexStage(const VkGraphicsPipelineCreateInfo& info) {
+  return std::ranges::count(std::span(info.pStages, info.stageCount), VK_SHADER_STAGE_VERTEX_BIT,
+                            &VkPipelineShaderStageCreateInfo::stage) > 0;
+}
+
+bool HasDynamicVertexInput(const VkGraphicsPipelineCreateInfo& info) {
+  const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState;
+  return dynamic &&
+         std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount),
+                            VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) > 0;
+}
+
+}  // namespace
 
 template <typename Info>
 bool Rewriter::ReplaceCode(Info& info) {
@@ -18,6 +34,7 @@ bool Rewriter::ReplaceCode(Info& info) {
   info.pCode = fixed->words.data();
   info.codeSize = fixed->words.size() * sizeof(uint32_t);
   used_.push_back(std::move(fixed));
+  ++changes_;
   return true;
 }
 
@@ -43,30 +60,41 @@ void Rewriter::Rewrite(VkShaderCreateInfoEXT& info) {
 }
 
 void Rewriter::Rewrite(VkPipelineShaderStageCreateInfo& stage) {
-  if (stage.module == VK_NULL_HANDLE) {
-    if (!RewriteInChain<VkShaderModuleCreateInfo>(stage.pNext,
-                                                  VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
-      return;
+  if (stage.module != VK_NULL_HANDLE) {
+    if (const auto fixed = device_.split_modules.Find(stage.module)) {
+      SplitConstants(*fixed, stage.pSpecializationInfo);
     }
-  } else {
-    auto fixed = device_.split_modules.Find(stage.module);
-    if (!fixed) return;
-    used_.push_back(std::move(fixed));
+  } else if (RewriteInChain<VkShaderModuleCreateInfo>(
+                 stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+    SplitConstants(*used_.back(), stage.pSpecializationInfo);
   }
-  SplitConstants(*used_.back(), stage.pSpecializationInfo);
 }
 
+// Vulkan ignores the members for state that a pipeline does not have, so they may hold garbage.
 void Rewriter::Rewrite(VkGraphicsPipelineCreateInfo& info) {
-  // In a library without shaders, pStages need not be a valid pointer.
-  constexpr VkGraphicsPipelineLibraryFlagsEXT kShaders =
-      VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-      VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
   const auto* library = FindInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
       info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-  if (library && !(library->flags & kShaders)) return;
-  info.pStages = Rewritten(info.pStages, info.stageCount);
-  RewriteInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
-      info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+  const auto has = [&](VkFlags part) { return !library || (library->flags & part) != 0; };
+  const bool has_geometry = has(VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT);
+  if (has_geometry || has(VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)) {
+    info.pStages = Rewritten(info.pStages, info.stageCount);
+    RewriteInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
+        info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+  }
+  if (device_.settings.emulate_f64 &&
+      has(VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) &&
+      (!has_geometry || HasVertexStage(info)) && !HasDynamicVertexInput(info)) {
+    info.pVertexInputState = Rewritten(info.pVertexInputState);
+  }
+}
+
+void Rewriter::Rewrite(VkPipelineVertexInputStateCreateInfo& info) {
+  const auto words = AttributesAsWords(
+      std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount));
+  if (words.empty()) return;
+  info.vertexAttributeDescriptionCount = static_cast<uint32_t>(words.size());
+  info.pVertexAttributeDescriptions = copies_.Of(words.data(), words.size());
+  ++changes_;
 }
 
 // An emulated double is two 32-bit constants. Their entries point into the program's own data.
@@ -95,6 +123,7 @@ void Rewriter::SplitConstants(const FixResult& fixed, const VkSpecializationInfo
   copy->mapEntryCount = static_cast<uint32_t>(entries.size());
   copy->pMapEntries = copies_.Of(entries.data(), entries.size());
   info = copy;
+  ++changes_;
 }
 
 }  // namespace spirv_fix_f64::layer

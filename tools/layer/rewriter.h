@@ -18,13 +18,13 @@ class Rewriter {
   template <typename Info>
   const Info* Rewritten(const Info* infos, uint32_t count = 1) {
     if (!infos) return nullptr;
-    const size_t changes_before = used_.size();
+    const size_t changes_before = changes_;
     Info* copy = copies_.Of(infos, count);
     for (uint32_t i = 0; i < count; ++i) Rewrite(copy[i]);
-    return used_.size() == changes_before ? infos : copy;
+    return changes_ == changes_before ? infos : copy;
   }
 
-  // The fixed modules that the changes so far come from.
+  // The fixed modules whose code the copies point to.
   const std::vector<std::shared_ptr<const FixResult>>& used() const { return used_; }
 
  private:
@@ -33,6 +33,7 @@ class Rewriter {
   void Rewrite(VkPipelineShaderStageCreateInfo& stage);
   void Rewrite(VkComputePipelineCreateInfo& info) { Rewrite(info.stage); }
   void Rewrite(VkGraphicsPipelineCreateInfo& info);
+  void Rewrite(VkPipelineVertexInputStateCreateInfo& info);
   void Rewrite(VkGraphicsPipelineShaderGroupsCreateInfoNV& info) {
     info.pGroups = Rewritten(info.pGroups, info.groupCount);
   }
@@ -52,6 +53,7 @@ class Rewriter {
 
   Device& device_;
   Copies copies_;
+  size_t changes_ = 0;
   std::vector<std::shared_ptr<const FixResult>> used_;
 };
 

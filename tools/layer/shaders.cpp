@@ -1,4 +1,4 @@
-// Every way in which SPIR-V reaches a driver.
+// Every way in which SPIR-V, and the description of its inputs, reaches a driver.
 
 #include <algorithm>
 #include <cstdio>
@@ -7,6 +7,7 @@
 
 #include "tools/layer/hooks.h"
 #include "tools/layer/rewriter.h"
+#include "tools/layer/vertex_input.h"
 
 namespace spirv_fix_f64::layer {
 namespace {
@@ -106,7 +107,28 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateShaders(VkDevice handle, uint32_t count,
   return CreateOrRefuse(handle, std::span(shaders, count), VK_ERROR_INITIALIZATION_FAILED, create);
 }
 
+VKAPI_ATTR void VKAPI_CALL SetVertexInput(VkCommandBuffer commands, uint32_t binding_count,
+                                          const VkVertexInputBindingDescription2EXT* bindings,
+                                          uint32_t count,
+                                          const VkVertexInputAttributeDescription2EXT* first) {
+  try {
+    std::span attributes(first, count);
+    const auto words = AttributesAsWords(attributes);
+    if (!words.empty()) attributes = words;
+    Devices::Find(commands).vkCmdSetVertexInputEXT(commands, binding_count, bindings,
+                                                   static_cast<uint32_t>(attributes.size()),
+                                                   attributes.data());
+  } catch (const std::bad_alloc&) {
+    std::fputs("spirv-fix-f64: out of memory in vkCmdSetVertexInputEXT\n", stderr);
+  }
+}
+
 }  // namespace
+
+std::span<const Hook> EmulationHooks() {
+  static const Hook kHooks[] = {LAYER_HOOK(vkCmdSetVertexInputEXT, SetVertexInput)};
+  return kHooks;
+}
 
 std::span<const Hook> ShaderHooks() {
   static const Hook kHooks[] = {
