@@ -30,7 +30,7 @@ macro(spirv_fix_f64_fetch_khronos name)
 endmacro()
 
 # Builds only what we link, statically, with the given options off and its warnings none of ours.
-function(spirv_fix_f64_add_dependency name target)
+function(spirv_fix_f64_add_dependency name targets)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   foreach(option BUILD_SHARED_LIBS ${ARGN})
     set(${option} OFF)
@@ -39,8 +39,10 @@ function(spirv_fix_f64_add_dependency name target)
   set(SKIP_SPIRV_TOOLS_INSTALL ON)
   set(SPIRV_CROSS_SKIP_INSTALL ON)
   add_subdirectory(${${name}_SOURCE_DIR} ${${name}_BINARY_DIR} EXCLUDE_FROM_ALL)
-  set_property(TARGET ${target} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
-               $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
+  foreach(target IN LISTS targets)
+    set_property(TARGET ${target} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                 $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
+  endforeach()
 endfunction()
 
 set(prebuilt "")
@@ -78,7 +80,8 @@ elseif(prebuilt AND NOT FETCHCONTENT_SOURCE_DIR_SPIRV-CROSS)
   endforeach()
 else()
   spirv_fix_f64_fetch_khronos(SPIRV-Cross)
-  spirv_fix_f64_add_dependency(spirv-cross spirv-cross-core SPIRV_CROSS_CLI SPIRV_CROSS_ENABLE_TESTS)
+  spirv_fix_f64_add_dependency(spirv-cross "spirv-cross-core;spirv-cross-msl"
+                               SPIRV_CROSS_CLI SPIRV_CROSS_ENABLE_TESTS)
 endif()
 
 if(NOT TARGET CLI11::CLI11 AND NOT FETCHCONTENT_SOURCE_DIR_CLI11)
