@@ -45,6 +45,18 @@ void ValidateOutput(Words output, const Validator& validator) {
   if (!error.empty()) throw std::runtime_error("the result would be invalid SPIR-V: " + error);
 }
 
+// Lowering checks the few types that it relies on. Emulation and SPIRV-Cross rely on all of them,
+// and could crash the host, so for these the user cannot waive the universal rules.
+void RequireValid(const Input& input, Options options) {
+  if (!input.unreadable.empty()) return;
+  options.skip_validation = false;
+  options.target_env.clear();
+  const std::string error = Validator(options).FindError(input.words, input.findings);
+  if (error.empty()) return;
+  throw std::runtime_error(
+      "emulation and Metal output need valid SPIR-V, even when validation is skipped: " + error);
+}
+
 // One trip through the passes.
 FixResult Transform(const Input& input, const Options& options, const Validator& validator,
                     bool emulate) {
@@ -92,6 +104,9 @@ FixResult Fix(Words module, const Options& options) {
     throw std::runtime_error(
         "this is an OpenCL (Kernel) module, and emulation and Metal output need a Vulkan one; "
         "clspv makes that from the same OpenCL source");
+  }
+  if (options.skip_validation && (options.msl || (emulate && input.summary.has_doubles))) {
+    RequireValid(input, options);
   }
 
   FixResult result = Transform(input, options, validator, emulate);

@@ -24,7 +24,13 @@ case "${1:-}" in
       "-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all"
     mkdir -p build-fuzz/corpus
     cp test_shaders/*/*.spv build-fuzz/corpus
-    build-fuzz/bin/fuzzer -max_total_time="$2" -max_len=16384 -timeout=20 \
+    for seed in tests/fuzz/seeds/*; do
+      for debug in -g0 -gV; do
+        glslangValidator --quiet --target-env vulkan1.2 -Iinclude "$debug" "$seed" \
+          -o "build-fuzz/corpus/${seed##*/}$debug.spv"
+      done
+    done
+    build-fuzz/bin/fuzzer -verbosity=0 -print_final_stats=1 -max_total_time="$2" -max_len=16384 -timeout=20 \
       -artifact_prefix=build-fuzz/ build-fuzz/corpus "${@:3}"
     ;;
   *)

@@ -65,7 +65,10 @@ TEST(Fix, ValidatesTheRestOfTheInput) {
   const Spirv module = Sample{.body = kNeedsFixing.body + "\n%z = OpIAdd %uint %x %x"}.Words();
   EXPECT_THAT(fix(module).error, AllOf(HasSubstr("invalid SPIR-V"), HasSubstr("IAdd")));
   EXPECT_THAT(check(module).error, HasSubstr("IAdd"));
-  EXPECT_TRUE(fix(module, With(&Options::skip_validation)).changed);
+  Options options = With(&Options::skip_validation);
+  EXPECT_TRUE(fix(module, options).changed);
+  options.emulate_f64 = true;
+  EXPECT_THAT(fix(module, options).error, HasSubstr("need valid SPIR-V"));
 }
 
 TEST(Fix, ValidatesTheOperandsOfASite) {

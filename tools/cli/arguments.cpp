@@ -105,7 +105,7 @@ std::optional<Arguments> ParseArguments(const Strings& words) {
   app.add_flag("-q,--quiet", arguments.quiet, "Do not say what was fixed");
   app.add_option("--target-env", options.target_env, "Validate strictly for this, as vulkan1.3")
       ->type_name("ENV");
-  app.add_flag("--skip-validation", options.skip_validation, "Validate neither input nor output");
+  app.add_flag("--skip-validation", options.skip_validation, "Do not validate input and output");
   app.add_flag("--outline", options.outline, "Call shared functions instead of expanding inline");
   app.add_flag("--widen", options.widen, "Restore doubles where a compiler computed in float");
   app.add_flag(kLowerFlag)->description("Lower at this point among the pass flags, not last");
