@@ -184,6 +184,32 @@ TEST(Emulation, StaysBitExactOnBothSidesOfOptimization) {
   }
 }
 
+// Once spirv-opt has inlined our code and found the operands, it evaluates our integer arithmetic.
+TEST(Folding, OfGeneratedCodeChangesNoBit) {
+  constexpr const char* kCalls[] = {"exp(-x * 20)", "log(y)",  "sin(x)",      "pow(x, -x)",
+                                    "atan(y, -x)",  "x * y",   "y - x / 1e9", "ldexp(y, -900)",
+                                    "mod(-x, y)",   "int(-x)", "float(y)",    "sqrt(y)"};
+  std::string source = R"(#version 450
+    #extension GL_GOOGLE_include_directive : require
+    #include "spirv-fix-f64/math.glsl"
+    layout(binding = 1) buffer Out { double r[]; };
+    void Compute(double x, double y) {)";
+  for (size_t i = 0; i < std::size(kCalls); ++i) {
+    source += "r[" + std::to_string(i) + "] = " + kCalls[i] + ";";
+  }
+  const Spirv module = CompileGlsl(source + "} void main() { Compute(36.3lf, 3e-41lf); }");
+  for (const char* flag : {kLowerFlag, kEmulateFlag}) {
+    const auto run = [&](const Flags& flags) {
+      return RunCompute<uint64_t>(Lavapipe(), Fixed(module, flags), std::vector{0},
+                                  std::size(kCalls));
+    };
+    const std::vector<uint64_t> plain = run({flag});
+    const std::vector<uint64_t> optimized = run({flag, "-O"});
+    for (size_t i = 0; i < plain.size(); ++i)
+      EXPECT_EQ(optimized[i], plain[i]) << flag << " " << kCalls[i];
+  }
+}
+
 TEST(Lowering, LeavesSpirvOptNoArithmeticToFoldUnderFastMath) {
   const std::string text = Disassemble(Fixed(WithFastMath(MathKernel()), {}));
   for (const char* opcode : {"OpFAdd %double", "OpFSub %double", "OpFMul %double"}) {

@@ -5,6 +5,7 @@ struct Item {
   dmat2x3 frame;
   float weight;
 };
+layout(buffer_reference) buffer Node;
 layout(buffer_reference) buffer Node {
   Node next;
   dvec2 value;

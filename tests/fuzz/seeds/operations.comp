@@ -5,7 +5,6 @@
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_ARB_gpu_shader_int64 : require
 layout(constant_id = 1) const double kScale = 2;
-const dvec2 kPair = dvec2(kScale, 1);
 layout(binding = 0) buffer Values {
   dvec2 v;
   double x;
@@ -14,10 +13,11 @@ layout(binding = 0) buffer Values {
 };
 
 void main() {
+  dvec2 pair = dvec2(kScale, 1);
   int exponent;
   double whole;
-  x = frexp(x, exponent) + modf(x, whole) + dot(v, kPair) + determinant(inverse(m));
-  v = mix(v, v.yx, lessThan(v, kPair)) * ldexp(whole, exponent);
+  x = frexp(x, exponent) + modf(x, whole) + dot(v, pair) + determinant(inverse(m));
+  v = mix(v, v.yx, lessThan(v, pair)) * ldexp(whole, exponent);
   v = subgroupShuffle(v, 1) + subgroupAdd(float(x));
   atomicAdd(x, double(atomicAdd(count, uint64_t(x))));
 }
