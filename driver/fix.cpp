@@ -114,7 +114,7 @@ FixResult Fix(Words module, const Options& options) {
     if (!input.unreadable.empty()) throw std::runtime_error(input.unreadable);
     const FixResult for_metal = emulate ? result : Transform(input, options, validator, true);
     result.notes = for_metal.notes;
-    result.msl = CrossCompileToMsl(for_metal.words, *options.msl);
+    result.msl = CrossCompileToMsl(for_metal, *options.msl);
   }
   if (!result.changed) result.words.assign(module.begin(), module.end());
   if (!input.unreadable.empty()) result.notes.push_back("not read in full: " + input.unreadable);

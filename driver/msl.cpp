@@ -85,6 +85,7 @@ class Compiler : public CompilerMSL {
   explicit Compiler(std::vector<uint32_t> module) : CompilerMSL(std::move(module)) {
     MakeNamesSafe();
     KeepTablesAtProgramScope();
+    RefuseOverlappingWorkgroupBlocks();
     // Metal indices are handed out in this order.
     std::ranges::sort(ir.ids_for_type[spirv_cross::TypeVariable], {},
                       [&](uint32_t id) { return BindingOrder(*this, id); });
@@ -92,15 +93,20 @@ class Compiler : public CompilerMSL {
 
  private:
   void MakeNamesSafe() {
+    std::string& entry = get_entry_point().name;
+    entry = MetalIdentifier(entry, /*is_member=*/false);
+    if (entry.empty()) entry = "main";
     for (auto& [id, meta] : ir.meta) {
-      meta.decoration.alias = MetalIdentifier(meta.decoration.alias, /*is_member=*/false);
+      std::string& name = meta.decoration.alias;
+      name = MetalIdentifier(name, /*is_member=*/false);
+      // SPIRV-Cross keeps all names apart but the entry point's, to which it may add a 0.
+      if (name == entry || name == entry + "0") {
+        name = MetalIdentifier(name + "_other", /*is_member=*/false);
+      }
       for (auto& member : meta.members) {
         member.alias = MetalIdentifier(member.alias, /*is_member=*/true);
       }
     }
-    std::string& entry = get_entry_point().name;
-    entry = MetalIdentifier(entry, /*is_member=*/false);
-    if (entry.empty()) entry = "main";
   }
 
   // In a module with one function, SPIRV-Cross moves constant arrays of structs into it, along with
@@ -114,6 +120,31 @@ class Compiler : public CompilerMSL {
     if (has_matrices) return;
     const SPIRFunction entry = get<SPIRFunction>(ir.default_entry_point);
     set<SPIRFunction>(ir.increase_bound_by(1), entry.return_type, entry.function_type);
+  }
+
+  // Workgroup variables with an explicit layout all start at one address. SPIRV-Cross gives each
+  // its own memory, which comes to the same only while their members lie apart.
+  void RefuseOverlappingWorkgroupBlocks() {
+    std::vector<std::pair<size_t, size_t>> ranges;
+    for (const uint32_t id : get_entry_point().interface_variables) {
+      const SPIRType& type = get_type_from_variable(id);
+      if (type.storage != spv::StorageClassWorkgroup || type.member_types.empty() ||
+          !has_decoration(type.self, spv::DecorationBlock)) {
+        continue;
+      }
+      uint32_t begin = UINT32_MAX;
+      for (uint32_t i = 0; i < type.member_types.size(); ++i) {
+        begin = std::min(begin, type_struct_member_offset(type, i));
+      }
+      ranges.emplace_back(begin, get_declared_struct_size(type));
+    }
+    std::ranges::sort(ranges);
+    const auto overlap = [](const auto& first, const auto& next) {
+      return next.first < first.second;
+    };
+    if (std::ranges::adjacent_find(ranges, overlap) != ranges.end()) {
+      throw std::runtime_error("SPIRV-Cross cannot make workgroup blocks overlap");
+    }
   }
 
   void emit_header() override {
@@ -163,18 +194,17 @@ void CheckComplete(const std::string& source) {
 
 }  // namespace
 
-std::string CrossCompileToMsl(std::span<const uint32_t> emulated_module,
-                              const MslOptions& options) {
+std::string CrossCompileToMsl(const FixResult& emulated, const MslOptions& options) {
   try {
     const CompilerMSL::Options compiler_options = ToCompilerOptions(options);
-    Compiler compiler(PrepareForMsl(emulated_module, options.entry));
+    Compiler compiler(PrepareForMsl(emulated.words, options.entry));
     if (std::ranges::count(compiler.get_declared_capabilities(), spv::CapabilityFloat64) != 0) {
       throw std::runtime_error("the module still has doubles, which Metal lacks");
     }
     compiler.set_msl_options(compiler_options);
     const std::string source = compiler.compile();
     CheckComplete(source);
-    return DescribeInterface(compiler, source) + source;
+    return DescribeInterface(compiler, source, emulated.split_constants) + source;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string("cannot write Metal source: ") + error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <map>
 #include <set>
 #include <spirv_msl.hpp>
 #include <sstream>
@@ -83,7 +84,7 @@ std::vector<uint32_t> UsedResources(const CompilerMSL& compiler) {
   return used;
 }
 
-std::vector<Row> Rows(const CompilerMSL& compiler, std::string_view source) {
+std::vector<Row> ResourceRows(const CompilerMSL& compiler, std::string_view source) {
   std::vector<Row> rows;
   std::vector<Row> sizes;
   for (const uint32_t id : UsedResources(compiler)) {
@@ -111,6 +112,26 @@ std::vector<Row> Rows(const CompilerMSL& compiler, std::string_view source) {
   return rows;
 }
 
+void AddConstantRows(const CompilerMSL& compiler, std::span<const SplitConstant> split_constants,
+                     std::vector<Row>& rows) {
+  std::map<uint32_t, Row> by_id;
+  for (const auto& [id, number] : compiler.get_specialization_constants()) {
+    // Metal takes no function constant for the size of an array.
+    const std::string& macro = compiler.get_constant(id).specialization_constant_macro_name;
+    by_id[number] = {join("constant ", number),
+                     macro.empty() ? join("function_constant(", number, ")") : "macro " + macro,
+                     compiler.get_name(id)};
+  }
+  for (const auto& [low, high] : split_constants) {
+    if (by_id.contains(low)) by_id[low].name = "the low 32 bits of a double, as a uint";
+    if (by_id.contains(high)) {
+      by_id[high].vulkan = join("constant ", low);
+      by_id[high].name = "the high 32 bits of a double, as a uint";
+    }
+  }
+  for (const auto& [number, row] : by_id) rows.push_back(row);
+}
+
 void CheckBufferIndices(std::string_view source) {
   constexpr std::string_view kAttribute = "[[buffer(";
   std::set<unsigned long> taken;
@@ -133,7 +154,7 @@ std::string ThreadgroupSize(const CompilerMSL& compiler) {
   for (uint32_t axis = 0; axis < 3; ++axis) {
     if (axis > 0) text += " x ";
     if (axes[axis].id != 0) {
-      text += join(compiler.get_constant(axes[axis].id).scalar(), " (or specialization constant ",
+      text += join(compiler.get_constant(axes[axis].id).scalar(), " (or constant ",
                    axes[axis].constant_id, ")");
     } else {
       text += join(builtin != 0
@@ -153,7 +174,8 @@ std::tuple<bool, uint32_t, uint32_t, uint32_t> BindingOrder(const CompilerMSL& c
           compiler.get_decoration(variable, spv::DecorationBinding), variable};
 }
 
-std::string DescribeInterface(const CompilerMSL& compiler, std::string_view source) {
+std::string DescribeInterface(const CompilerMSL& compiler, std::string_view source,
+                              std::span<const SplitConstant> split_constants) {
   CheckBufferIndices(source);
   const CompilerMSL::Options& options = compiler.get_msl_options();
   const auto [name, model] = compiler.get_entry_points_and_stages().front();
@@ -166,7 +188,8 @@ std::string DescribeInterface(const CompilerMSL& compiler, std::string_view sour
     out << "// Threads per threadgroup: " << ThreadgroupSize(compiler) << '\n';
   }
 
-  std::vector<Row> rows = Rows(compiler, source);
+  std::vector<Row> rows = ResourceRows(compiler, source);
+  AddConstantRows(compiler, split_constants, rows);
   if (!rows.empty()) {
     rows.insert(rows.begin(), {"Vulkan", "Metal", "Name"});
     size_t vulkan_width = 0;

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
+
+#include "spirv-fix-f64/fix.h"
 
 namespace spirv_cross {
 class CompilerMSL;
@@ -16,8 +19,10 @@ namespace spirv_fix_f64 {
 std::tuple<bool, uint32_t, uint32_t, uint32_t> BindingOrder(
     const spirv_cross::CompilerMSL& compiler, uint32_t variable);
 
-// A comment with the function's name, its threadgroup size and the map from bindings to Metal
-// indices. `source` is what `compiler` has compiled. Throws if Metal has too few indices.
-std::string DescribeInterface(const spirv_cross::CompilerMSL& compiler, std::string_view source);
+// A comment with the function's name, its threadgroup size and the Metal indices of its bindings
+// and specialization constants. `source` is what `compiler` has compiled. Throws if Metal has too
+// few indices.
+std::string DescribeInterface(const spirv_cross::CompilerMSL& compiler, std::string_view source,
+                              std::span<const SplitConstant> split_constants);
 
 }  // namespace spirv_fix_f64
