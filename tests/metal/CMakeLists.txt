@@ -1,0 +1,12 @@
+find_program(SPIRV_FIX_F64_CLANG NAMES clang++ clang++-19 REQUIRED
+             DOC "The clang that compiles Metal source for the CPU")
+find_package(Threads REQUIRED)
+
+spirv_fix_f64_add_test(metal
+  SOURCES command_line_test.cpp kernels_test.cpp numbers_test.cpp runs.cpp source_test.cpp
+          stand_in.cpp
+  LIBRARIES spirv_fix_f64 spirv_fix_f64_oracle spirv_fix_f64_test_support PkgConfig::MPFR
+            Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(metal_test spirv-fix-f64)
+target_compile_definitions(metal_test PRIVATE CLANG_PATH="${SPIRV_FIX_F64_CLANG}"
+                                              TOOL_PATH="$<TARGET_FILE:spirv-fix-f64>")

@@ -1,0 +1,38 @@
+// One dispatch or draw, which runs alike on a Vulkan driver and on the stand-in for Metal.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "tests/support/pipeline.h"
+
+namespace spirv_fix_f64::test {
+
+struct Job {
+  // Bindings 0, 1, 2... of set 0.
+  std::vector<Bytes> buffers;
+  uint32_t groups = 1;
+  // If not 0, the shader is a fragment shader, and covers a square of this side. Its attachment
+  // comes back as one more buffer.
+  uint32_t side = 0;
+  Bytes push_constants = {};
+  std::map<uint32_t, Bytes> specialization = {};
+};
+
+template <class T>
+Bytes Pack(const std::vector<T>& values) {
+  const auto bytes = std::as_bytes(std::span(values));
+  return {bytes.begin(), bytes.end()};
+}
+
+template <class T>
+std::vector<T> Unpack(const Bytes& bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+  return values;
+}
+
+}  // namespace spirv_fix_f64::test

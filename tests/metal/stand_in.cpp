@@ -1,0 +1,210 @@
+#include "tests/metal/stand_in.h"
+
+#include <dlfcn.h>
+
+#include <array>
+#include <barrier>
+#include <cstring>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+#include <thread>
+
+#include "tests/support/process.h"
+#include "tests/support/spirv.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+// What stands between the first `open` and the next `close`.
+std::string Between(const std::string& text, const std::string& open, const std::string& close) {
+  const size_t found = text.find(open);
+  if (found == std::string::npos) throw std::runtime_error("no '" + open + "' in:\n" + text);
+  const size_t begin = found + open.size();
+  return text.substr(begin, text.find(close, begin) - begin);
+}
+
+bool Contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+// `constant uint name [[function_constant(7)]];` with its value from the job.
+std::string DefineFunctionConstant(const std::string& line, const Job& job) {
+  std::string qualifier, type, name;
+  std::istringstream(line) >> qualifier >> type >> name;
+  const auto given = job.specialization.find(std::stoul(Between(line, "function_constant(", ")")));
+  const bool is_defined = given != job.specialization.end();
+  const uint32_t bits = is_defined ? Unpack<uint32_t>(given->second).at(0) : 0;
+  return "const " + type + " " + name + " = as_type<" + type + ">(" + std::to_string(bits) +
+         "u); const bool " + name + "_is_defined = " + (is_defined ? "true;" : "false;");
+}
+
+// Rewrites the three things that macros cannot turn into C++.
+std::string ToCpp(const std::string& msl, const Job& job) {
+  std::istringstream lines(msl);
+  std::string cpp;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with(" device") || line.ends_with(" constant") ||
+        line.ends_with(" threadgroup")) {
+      // Member functions that are overloaded on the address space: those for `thread` remain.
+      if (const size_t name = line.find("operator []"); name != std::string::npos) {
+        line.replace(name, std::strlen("operator []"), "unused" + std::to_string(cpp.size()));
+      }
+    } else if (line.starts_with("    threadgroup ") && !Contains(line, "(")) {
+      line.insert(0, "static");
+    } else if (Contains(line, "[[function_constant(")) {
+      line = DefineFunctionConstant(line, job);
+    }
+    cpp += line + '\n';
+  }
+  return cpp;
+}
+
+std::vector<std::string> ClangCommand(std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {CLANG_PATH, "-x", "c++", "-std=c++14", "-fdeclspec", "-nostdinc",
+                               "-isystem", SourcePath("tests/metal/include"), "-Werror",
+                               "-Wno-duplicate-decl-specifier", "-Wno-unknown-attributes",
+                               "-Wno-c++17-attribute-extensions", "-fno-strict-aliasing",
+                               // In Metal, 1.0 is a float.
+                               "-Xclang", "-cl-single-precision-constant", "-"});
+  return flags;
+}
+
+// The entry point, compiled and loaded.
+class Function {
+ public:
+  Function(const std::string& msl, const Job& job, std::vector<std::string> flags) {
+    const std::string name = Between(msl, "// Function: ", "\n");
+    std::string indices;
+    for (std::string rest = Between(msl, " " + name + "(", "\n"); Contains(rest, "[[");
+         rest.erase(0, rest.find("]]") + 2)) {
+      indices += (indices.empty() ? "" : ", ") + std::to_string(attributes_.size());
+      attributes_.push_back(Between(rest, "[[", "]]"));
+    }
+    const std::string call = "stand_in::Call<" + indices + ">(" + name + ", addresses)";
+    const std::string body = job.side == 0 ? call : "*(decltype(" + call + ")*)result = " + call;
+    const std::string source =
+        ToCpp(msl, job) +
+        "extern \"C\" void stand_in_invoke(void* const* addresses, void* result) { " + body +
+        "; }\n";
+
+    // Without the start-up files, -ffast-math cannot make this process flush subnormals.
+    flags.insert(flags.end(), {"-shared", "-fPIC", "-nostdlib", "-o", folder_ / "shader.so"});
+    RunOrThrow(ClangCommand(flags), {.input = source});
+    library_.reset(dlopen((folder_ / "shader.so").c_str(), RTLD_NOW));
+    if (!library_) throw std::runtime_error(dlerror());
+    invoke_ = reinterpret_cast<decltype(invoke_)>(dlsym(library_.get(), "stand_in_invoke"));
+    *static_cast<void (**)()>(dlsym(library_.get(), "stand_in_barrier")) = [] {
+      threadgroup_barrier->arrive_and_wait();
+    };
+  }
+
+  // `arguments` holds an address for each attribute, such as "buffer(0)".
+  void Invoke(const std::map<std::string, void*>& arguments, void* result = nullptr) const {
+    std::vector<void*> addresses;
+    for (const std::string& attribute : attributes_) {
+      if (!arguments.contains(attribute)) throw std::runtime_error("nothing for " + attribute);
+      addresses.push_back(arguments.at(attribute));
+    }
+    invoke_(addresses.data(), result);
+  }
+
+  static inline thread_local std::barrier<>* threadgroup_barrier = nullptr;
+
+ private:
+  TempFolder folder_;
+  std::unique_ptr<void, decltype([](void* library) { dlclose(library); })> library_;
+  std::vector<std::string> attributes_;
+  void (*invoke_)(void* const*, void*) = nullptr;
+};
+
+using Addresses = std::map<std::string, void*>;
+
+Addresses BindAsTheCommentSays(const std::string& msl, Job& job, std::vector<uint32_t>& sizes) {
+  Addresses addresses;
+  std::istringstream lines(msl);
+  for (std::string line; std::getline(lines, line) && line.starts_with("//");) {
+    const auto buffer = [&] { return "buffer(" + Between(line, "buffer(", ")") + ")"; };
+    const auto bound = [&]() -> Bytes& {
+      return job.buffers.at(std::stoul(Between(line, "set 0, binding ", " ")));
+    };
+    if (Contains(line, "spvBufferSizeConstants[")) {
+      sizes.at(std::stoul(Between(line, "[", "]"))) = bound().size();
+    } else if (Contains(line, "spvBufferSizeConstants")) {
+      addresses[buffer()] = sizes.data();
+    } else if (line.starts_with("// push constants")) {
+      addresses[buffer()] = job.push_constants.data();
+    } else if (line.starts_with("// set ")) {
+      addresses[buffer()] = bound().data();
+    }
+  }
+  return addresses;
+}
+
+void Dispatch(const Function& function, const std::string& msl, const Addresses& buffers,
+              uint32_t groups) {
+  const uint32_t threads = std::stoul(Between(msl, "// Threads per threadgroup: ", " "));
+  for (uint32_t group = 0; group < groups; ++group) {
+    const auto run = [&](uint32_t thread) {
+      alignas(16) std::array<uint32_t, 4> ids[] = {{group * threads + thread}, {thread}, {group}};
+      Addresses arguments = buffers;
+      arguments.insert({{"thread_position_in_grid", &ids[0]},
+                        {"thread_position_in_threadgroup", &ids[1]},
+                        {"threadgroup_position_in_grid", &ids[2]}});
+      function.Invoke(arguments);
+    };
+    if (!Contains(msl, "threadgroup_barrier(")) {
+      for (uint32_t thread = 0; thread < threads; ++thread) run(thread);
+      continue;
+    }
+    std::barrier barrier(threads);
+    std::vector<std::jthread> workers;
+    workers.reserve(threads);
+    for (uint32_t thread = 0; thread < threads; ++thread) {
+      workers.emplace_back([&, thread] {
+        Function::threadgroup_barrier = &barrier;
+        run(thread);
+        barrier.arrive_and_drop();
+      });
+    }
+  }
+}
+
+Bytes Shade(const Function& function, Addresses arguments, uint32_t side) {
+  struct alignas(16) Float4 {
+    float x, y, z, w;
+  };
+  std::vector<Float4> pixels(side * side);
+  for (uint32_t y = 0; y < side; ++y) {
+    for (uint32_t x = 0; x < side; ++x) {
+      Float4 position = {static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f, 0, 1};
+      arguments["position"] = &position;
+      function.Invoke(arguments, &pixels[y * side + x]);
+    }
+  }
+  return Pack(pixels);
+}
+
+}  // namespace
+
+std::vector<Bytes> RunOnStandIn(const std::string& msl, const Job& job,
+                                const std::vector<std::string>& flags) {
+  const Function function(msl, job, flags);
+  Job done = job;
+  std::vector<uint32_t> sizes(31);
+  const Addresses buffers = BindAsTheCommentSays(msl, done, sizes);
+  if (job.side == 0) {
+    Dispatch(function, msl, buffers, job.groups);
+  } else {
+    done.buffers.push_back(Shade(function, buffers, job.side));
+  }
+  return done.buffers;
+}
+
+std::string StandInErrors(const std::string& msl) {
+  const ProcessResult result =
+      RunProcess(ClangCommand({"-fsyntax-only"}), {.input = ToCpp(msl, {})});
+  return result.exit_code == 0 ? "" : "clang failed:\n" + result.err;
+}
+
+}  // namespace spirv_fix_f64::test
