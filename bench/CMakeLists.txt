@@ -2,3 +2,4 @@ find_program(SPIRV_FIX_F64_GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 add_subdirectory(math)
 add_subdirectory(tool)
+add_subdirectory(emulation)
