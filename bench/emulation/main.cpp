@@ -46,7 +46,8 @@ void WriteKernels(const Settings& settings, const fs::path& folder) {
 std::vector<std::string> ContestantsIn(const fs::path& folder) {
   std::vector<std::string> names(kContestants.begin(), kContestants.end());
   for (const fs::path& entry : fs::directory_iterator(folder)) {
-    if (std::ranges::count(names, entry.filename()) == 0) names.push_back(entry.filename());
+    const std::string name = entry.filename();
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }

@@ -10,14 +10,13 @@
 namespace spirv_fix_f64 {
 namespace softfloat {
 
-// (large ± small 2^-distance) / 2 with a sticky bit, subtracting where `subtract` is all ones.
-// The lowest two bits of `large` are zero, which leaves room for the one that negation adds.
+// half_large ± small 2^-(distance + 1) with a sticky bit, subtracting where `subtract` is all
+// ones. The lowest bit of `half_large` is zero, which leaves room for the one that negation adds.
 template <class M, int N>
-Wide<M, N> AlignedHalfSum(Wide<M, N> large, Wide<M, N> small, Value<M, uint32_t> distance,
+Wide<M, N> AlignedHalfSum(Wide<M, N> half_large, Wide<M, N> small, Value<M, uint32_t> distance,
                           Value<M, uint32_t> subtract) {
-  Wide<M, N> half = large >> 1;
-  half.words[0] = half[0] - subtract;
-  return half + (HalveAndShiftRightSticky(small, distance) ^ subtract);
+  half_large.words[0] = half_large[0] - subtract;
+  return half_large + (HalveAndShiftRightSticky(small, distance) ^ subtract);
 }
 
 template <class M, int N>
@@ -27,8 +26,8 @@ Unpacked<M, N> Sum(Unpacked<M, N> a, Unpacked<M, N> b) {
   const Unpacked<M, N> large = Select(swap, b, a);
   const Unpacked<M, N> small = Select(swap, a, b);
   const Wide<M, N> half =
-      AlignedHalfSum(large.significand, small.significand, Bits(large.exponent - small.exponent),
-                     SignMask(a.sign ^ b.sign));
+      AlignedHalfSum(large.significand >> 1, small.significand,
+                     Bits(large.exponent - small.exponent), SignMask(a.sign ^ b.sign));
   Unpacked<M, N> sum = Normalize(Unpacked<M, N>{large.sign, large.exponent + 1, half});
   sum.sign = Select(sum.significand.top() != 0, sum.sign, a.sign & b.sign);
   return sum;
@@ -73,21 +72,25 @@ SoftDouble<M> AddBody(SoftDouble<M> a, SoftDouble<M> b) {
   const auto swap = a.high << 1 < b.high << 1;
   const SoftDouble<M> large = Select(swap, b, a);
   const SoftDouble<M> small = Select(swap, a, b);
-  const auto subtract = SignMask(a.high ^ b.high);
-  const Wide<M, 2> half = AlignedHalfSum(TopAlignedSignificand(large), TopAlignedSignificand(small),
-                                         ExponentOf(large) - ExponentOf(small), subtract);
+  // The larger exponent at the top of a word, with ones below it to subtract a fraction from.
+  constexpr int kKeyShift = kExponentShift + 1;
+  const auto key = large.high << 1 | ((1 << kKeyShift) - 1);
+  const Wide<M, 2> half =
+      AlignedHalfSum(Join(TopAlignedSignificand(large).top() >> 1, large.low << (kSpareBits - 1)),
+                     TopAlignedSignificand(small), (key - (small.high << 1)) >> kKeyShift,
+                     SignMask(a.high ^ b.high));
 
   // Only high words were ordered, so a difference may be negative, though by less than 2^42.
   // That, and a top word of zero, are left to the rare path.
+  constexpr uint32_t kSpan = kSpecialExponent - 1 - kLeastExponent;
   const auto is_rare =
-      ExponentOf(large) - kLeastExponent >= kSpecialExponent - 1 - kLeastExponent ||
-      half.top() - 1 >= 0xfffffc00 - 1;
+      key - (kLeastExponent << kKeyShift) >= kSpan << kKeyShift || half.top() - 1 >= 0xfffffc00 - 1;
   return If(
       is_rare, [&] { return AddAny(large, small); },
       [&] {
-        const auto shift = 31 - Bits(FindMsb(half.top()));
-        return RoundAndJoin((large.high & ~kFractionMask) - (shift << kExponentShift),
-                            ShiftLeftShort(half, shift));
+        const auto msb = Bits(FindMsb(half.top()));
+        return RoundAndJoin((large.high & ~kFractionMask) + ((msb - 31) << kExponentShift),
+                            TimesPowerOfTwo<2>(half, kSignBit >> msb));
       });
 }
 
@@ -102,16 +105,24 @@ SoftDouble<M> MultiplyAny(SoftDouble<M> a, SoftDouble<M> b) {
 // For exponents within ±510, whose product is normal.
 template <class M>
 SoftDouble<M> MultiplyModerate(SoftDouble<M> a, SoftDouble<M> b) {
-  // 64 bits by 53, so that the top two words hold 52 or 53.
-  const Wide<M, 4> product =
-      Product<4>(TopAlignedSignificand(a), Join((b.high & kFractionMask) | kImplicitBit, b.low));
-  const auto carried = product.top() >> kExponentShift;
-  const Wide<M, 3> normalized =
-      TimesPowerOfTwo<3>(WithSticky(product.template BitsFrom<3>(32), product[0]), 2 - carried);
+  // With 21 bits in each high word, no partial sum overflows.
+  const auto a_head = a.high & ~kFractionMask;
+  const auto b_head = b.high & ~kFractionMask;
+  const auto a_high = a.high - a_head + kImplicitBit;
+  const auto b_high = b.high - b_head + kImplicitBit;
+  const Wide<M, 2> low = Product(a.low, b.low);
+  const Wide<M, 2> middle = Product(a_high, b.low) + (Product(a.low, b_high) + Widen(low[1]));
+  const Wide<M, 2> high = Product(a_high, b_high) + Widen(middle[1]);
+
+  // The product has 105 or 106 bits. Multiplying by `power` is a shift left by 32 - shift.
+  const auto carried = high[1] >> 9;
+  const auto shift = kExponentShift + carried;
+  const auto power = 4096 - 2048 * carried;
+  const Wide<M, 2> significand =
+      Join(high[1] * power + (high[0] >> shift), high[0] * power + (middle[0] >> shift));
   // The signs add modulo 2.
-  const auto head = (a.high & ~kFractionMask) + (b.high & ~kFractionMask) +
-                    ((carried - (kBias + 1)) << kExponentShift);
-  return RoundAndJoin(head, normalized.template BitsFrom<2>(32), normalized[0]);
+  const auto head = a_head + b_head + ((carried - (kBias + 1)) << kExponentShift);
+  return RoundAndJoin(head, significand, middle[0] * power + Min(low[0], 1));
 }
 
 template <class M>

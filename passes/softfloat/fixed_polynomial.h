@@ -1,16 +1,20 @@
 // Horner's rule in 64-bit fixed point. The range of the argument is known when the code is made,
-// so the scale and nearly every sign are too, and a step is three multiplications and three sums.
+// so the scale and nearly every sign are too, and a step is three multiplications and a few sums.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "passes/math/real.h"
 #include "passes/softfloat/unrounded.h"
 
 namespace spirv_fix_f64::softfloat::unrounded {
+
+// The free bits atop a partial sum's low word, which collect a step's carries and their sign.
+inline constexpr int kHeadroom = 3;
 
 // A series in t = x / 2^argument_exponent, |t| < 1/2, whose partial sums are below 2^exponent.
 class FixedSeries {
@@ -26,10 +30,12 @@ class FixedSeries {
 
   int exponent() const { return exponent_; }
 
-  // Below 2^63.
+  // Below 2^63, but with the low word shifted right by kHeadroom.
   template <class M>
   Wide<M, 2> Magnitude(size_t i) const {
-    return WideConstant<M>(static_cast<uint64_t>(std::ldexp(ScaledTerm(i), 63 - exponent_)));
+    const auto bits =
+        WideConstant<M>(static_cast<uint64_t>(std::ldexp(ScaledTerm(i), 63 - exponent_)));
+    return Join(bits[1], bits[0] >> kHeadroom);
   }
   uint32_t SignMask(size_t i) const { return terms_[i] < 0 ? ~0U : 0; }
   uint32_t SignChange(size_t i) const { return SignMask(i) ^ SignMask(i + 1); }
@@ -49,7 +55,7 @@ class FixedSeries {
   int exponent_;
 };
 
-// The series `condition ? first : second`, to 2^-59 of its largest partial sum.
+// The series `condition ? first : second`, to 2^-56 of its largest partial sum.
 template <class M>
 Unpacked<M> FixedPolynomial(Unpacked<M> x, Value<M, bool> condition, const Series& first,
                             const Series& second) {
@@ -62,21 +68,26 @@ Unpacked<M> FixedPolynomial(Unpacked<M> x, Value<M, bool> condition, const Serie
   };
   const Wide<M, 2> t = ToFixed(x, 64 - argument_exponent);
 
+  const W t_low = t[0] >> kHeadroom;
+
   // `crossed` is all ones where the sum's sign is not that of its first term. Complements stand
   // for negations.
   Wide<M, 2> sum = magnitude(first.terms.size() - 1);
   W crossed = 0;
   for (size_t i = first.terms.size() - 1; i-- > 0;) {
-    const Wide<M, 2> product =
-        Product(sum[1], t[1]) + Widen(MultiplyHigh(sum[1], t[0]) + MultiplyHigh(sum[0], t[1]));
+    const Wide<M, 2> top = Product(sum[1], t[1]);
+    const W rest = (top[0] >> kHeadroom) + MultiplyHigh(sum[1], t_low) + MultiplyHigh(sum[0], t[1]);
     const W change = Select(condition, W(a.SignChange(i)), b.SignChange(i));
-    sum = magnitude(i) + (product ^ (SignMask(x.sign) ^ change ^ crossed));
-    crossed = a.Dominates(i) && b.Dominates(i) ? W(0) : SignMask(sum.top());
-    sum = sum ^ crossed;
+    const W subtract = SignMask(x.sign) ^ change ^ crossed;
+    const W low = magnitude(i)[0] + (rest ^ subtract);
+    const W high =
+        magnitude(i)[1] + ((top[1] ^ subtract) - subtract) + Bits(Signed(low) >> (32 - kHeadroom));
+    crossed = a.Dominates(i) && b.Dominates(i) ? W(0) : SignMask(high);
+    sum = Join(high ^ crossed, (low ^ crossed) & ~0U >> kHeadroom);
   }
   const W sign = Select(condition, W(a.SignMask(0)), b.SignMask(0)) ^ crossed;
   const auto exponent = Select(condition, Int<W>(a.exponent() + kBias), b.exponent() + kBias);
-  const Unpacked<M> result = {sign & kSignBit, exponent, sum};
+  const Unpacked<M> result = {sign & kSignBit, exponent, Join(sum[1], sum[0] << kHeadroom)};
   return a.Dominates(0) && b.Dominates(0) ? NormalizeShort(result) : Cut(Normalize(result));
 }
 

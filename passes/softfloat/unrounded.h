@@ -56,13 +56,18 @@ Wide<M, 2> ToFixed(Unpacked<M> x, int fraction_bits) {
   return HalveAndShiftRight(x.significand, Bits(kBias + 62 - fraction_bits - x.exponent)).kept;
 }
 
-// The significand may have one leading zero, which Sum allows.
+// Low by under 2^-58, and exact if it fits. The significand may have one leading zero, which Total
+// allows.
 template <class M>
 Unpacked<M> RawProduct(Unpacked<M> a, Unpacked<M> b) {
   const Wide<M, 2> x = a.significand;
   const Wide<M, 2> y = b.significand;
+  const Wide<M, 2> top = Product(x[1], y[1]);
+  // Two bits of headroom collect the carries.
+  const auto low =
+      (top[0] >> 2) + (MultiplyHigh(x[1], y[0]) >> 2) + (MultiplyHigh(x[0], y[1]) >> 2);
   return {a.sign ^ b.sign, a.exponent + b.exponent + (1 - kBias),
-          Product(x[1], y[1]) + Widen(MultiplyHigh(x[1], y[0])) + Widen(MultiplyHigh(x[0], y[1]))};
+          Join(top[1] + (low >> 30), low << 2)};
 }
 
 template <class M>

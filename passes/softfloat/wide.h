@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <functional>
 #include <tuple>
 
 #include "passes/value/control.h"
@@ -41,8 +41,8 @@ struct Wide {
   friend Wide operator<<(Wide a, int count) { return a.BitsFrom<N>(-count); }
   friend Wide operator>>(Wide a, int count) { return a.BitsFrom<N>(count); }
 
-  friend Wide operator+(Wide a, Wide b) { return Chain<AddWithCarry<W>>(a, b); }
-  friend Wide operator-(Wide a, Wide b) { return Chain<SubtractWithBorrow<W>>(a, b); }
+  friend Wide operator+(Wide a, Wide b) { return Chain<AddWithCarry<W>>(a, b, std::plus()); }
+  friend Wide operator-(Wide a, Wide b) { return Chain<SubtractWithBorrow<W>>(a, b, std::minus()); }
 
   friend Wide operator&(Wide a, Wide b) {
     for (int i = 0; i < N; ++i) a.words[i] = a[i] & b[i];
@@ -67,14 +67,15 @@ struct Wide {
 
  private:
   template <auto step>
-  static Wide Chain(Wide a, Wide b) {
+  static Wide Chain(Wide a, Wide b, auto last_step) {
     W carry = 0;
-    for (int i = 0; i < N; ++i) {
+    for (int i = 0; i < N - 1; ++i) {
       const WordPair<W> first = step(a[i], b[i]);
       const WordPair<W> second = step(first.low, carry);
       a.words[i] = second.low;
       carry = first.high | second.high;
     }
+    a.words[N - 1] = last_step(last_step(a.top(), b.top()), carry);
     return a;
   }
 };
