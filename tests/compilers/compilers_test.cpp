@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -29,15 +30,20 @@ Spirv Fixed(const std::string& name) {
   return ReadSpirv(folder / "out.spv");
 }
 
-class EveryModule : public testing::TestWithParam<std::string> {};
+class EveryModule : public testing::TestWithParam<const char*> {};
+class OnRadv : public EveryModule {};
 
-INSTANTIATE_TEST_SUITE_P(, EveryModule,
-                         testing::Values("cubecl/ln", "cubecl/exp", "cubecl/sin", "cubecl/cos",
-                                         "cubecl/powf", "cubecl/watt", "cubecl/fastmath",
-                                         "cubecl/debug", "cubecl/logsumexp", "naga/functions"),
-                         [](const auto& name) {
-                           return name.param.substr(name.param.find('/') + 1);
-                         });
+constexpr std::array kModules = {
+    "cubecl/ln",   "cubecl/exp",   "cubecl/sin",       "cubecl/cos",     "cubecl/powf",
+    "cubecl/watt", "cubecl/debug", "cubecl/logsumexp", "naga/functions", "cubecl/fastmath"};
+
+std::string Stem(const testing::TestParamInfo<const char*>& name) {
+  return std::filesystem::path(name.param).stem();
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryModule, testing::ValuesIn(kModules), Stem);
+// RADV 22 has no float controls 2, which the last one needs.
+INSTANTIATE_TEST_SUITE_P(, OnRadv, testing::ValuesIn(kModules.begin(), kModules.end() - 1), Stem);
 
 TEST_P(EveryModule, IsInvalidBeforeAndValidAfter) {
   EXPECT_THAT(ValidationErrors(Original(GetParam()), "spv1.6"), HasSubstr("16 or 32-bit"));
@@ -56,8 +62,7 @@ TEST_P(EveryModule, IsInvalidBeforeAndValidAfter) {
   }
 }
 
-TEST_P(EveryModule, MakesAmdsCompilerFailOnlyBefore) {
-  if (GetParam() == "cubecl/fastmath") GTEST_SKIP() << "RADV 22 has no float controls 2";
+TEST_P(OnRadv, TheCompilerFailsOnlyBefore) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_DEATH((ComputePipeline(Open(Radv()), {Original(GetParam())}), std::abort()), "ACO ERROR");
 

@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     let mean = energies.iter().sum::<f64>() / SAMPLES as f64;
     let expected = 1.5 * A + SHIFT;
     let standard_error = ((1.5 * A * A + 2.0 * A * SHIFT) / SAMPLES as f64).sqrt();
-    println!("mean {mean:.4e} MeV; 3a/2 + a^2 b/4 = {expected:.4} +- {standard_error:.4}");
+    println!("mean {mean:.4} MeV; 3a/2 + a^2 b/4 = {expected:.4} +- {standard_error:.4}");
 
     let passed = right == SAMPLES && (mean - expected).abs() < 4.0 * standard_error;
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
