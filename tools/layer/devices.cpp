@@ -41,7 +41,7 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
   if (const VkResult result = create(info, allocator, instance); result != VK_SUCCESS)
     return result;
   try {
-    Instances::Add(std::unique_ptr<Instance>(new Instance{*instance, next, ReadSettings()}));
+    Instances::Add(std::make_unique<Instance>(*instance, next, ReadSettings()));
     return VK_SUCCESS;
   } catch (const std::bad_alloc&) {
     reinterpret_cast<PFN_vkDestroyInstance>(next(*instance, "vkDestroyInstance"))(*instance,
@@ -171,7 +171,7 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDevice
   try {
     result = HasFloat64(gpu) ? create(*info) : CreateWithoutFloat64(*info, create);
     if (result == VK_SUCCESS) {
-      Devices::Add(std::unique_ptr<Device>(new Device{*device, next, settings}));
+      Devices::Add(std::make_unique<Device>(*device, next, settings));
     }
     return result;
   } catch (const std::bad_alloc&) {
