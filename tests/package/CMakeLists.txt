@@ -21,7 +21,8 @@ spirv_fix_f64_add_test(package SOURCES package_test.cpp
                        LIBRARIES spirv_fix_f64_oracle spirv_fix_f64_test_support)
 target_compile_definitions(package_test PRIVATE
   BUILD_DIR="${PROJECT_BINARY_DIR}" SETTINGS="${CMAKE_CURRENT_BINARY_DIR}/settings.cmake"
-  LIBDIR="${CMAKE_INSTALL_LIBDIR}" VERSION="${PROJECT_VERSION}")
-add_dependencies(package_test spirv_fix_f64_product)
+  LIBDIR="${CMAKE_INSTALL_LIBDIR}" VERSION="${PROJECT_VERSION}"
+  FIVE_VALUES="$<TARGET_FILE:five-values>")
+add_dependencies(package_test spirv_fix_f64_product five-values)
 # It compiles the product again, so it should start first.
 set_tests_properties(package PROPERTIES COST 1000 TIMEOUT 3600)

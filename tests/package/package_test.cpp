@@ -89,8 +89,8 @@ class Project {
 };
 
 fs::path Pack(const TempFolder& folder, const std::string& generator, const std::string& suffix) {
-  RunOrThrow(
-      {"cpack", "--config", BUILD_DIR "/CPackConfig.cmake", "-G", generator, "-B", folder.path()});
+  const std::string config = BUILD_DIR "/CPackConfig.cmake";
+  RunOrThrow({"cpack", "--config", config, "-G", generator, "-B", folder.path()});
   for (const fs::path& file : fs::directory_iterator(folder.path())) {
     if (file.extension() == suffix) return file;
   }
@@ -113,6 +113,14 @@ const fs::path& Prefix() {
 std::string PrefixOption() { return "-DCMAKE_PREFIX_PATH=" + Prefix().string(); }
 
 TEST(Archive, RunsTheMainJob) { ExpectMainJob(Prefix()); }
+
+TEST(Archive, RunsAProgramUnderItsLayer) {
+  const TempFolder folder;
+  WriteSpirv(folder / "unfixed.spv", LoadShader(SourcePath("examples/five-values/values.comp")));
+  EXPECT_THAT(RunOrThrow({Prefix() / "bin/spirv-fix-f64", "run", "--", FIVE_VALUES,
+                          folder / "unfixed.spv"}),
+              HasSubstr("1.0000010000005      1.0000010000005"));
+}
 
 TEST(Archive, ServesFindPackage) {
   const Project project;
@@ -218,6 +226,19 @@ TEST_P(BuildStep, KeepsModulesOfOneNameApartAndFailsOnABadOne) {
   Edit(example_ / "a.spv", "junk");
   EXPECT_THAT([&] { project_.Build(); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("not SPIR-V")));
+}
+
+TEST_P(BuildStep, FollowsAGeneratedShaderAndItsHeaderInARelativeFolder) {
+  ASSERT_EQ(ConfigureWith(R"(SHADERS ${CMAKE_BINARY_DIR}/made.comp GLSLANG_OPTIONS -Ishaders)
+    add_custom_command(OUTPUT made.comp COMMAND ${CMAKE_COMMAND} -E copy
+                       ${CMAKE_SOURCE_DIR}/shaders/decay.comp made.comp)")
+                .exit_code,
+            0);
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/made.comp.spv");
+  Edit(example_ / "shaders/half_life.glsl", "const double kHalfLife = 12.32lf;\n");
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/made.comp.spv", 12.32);
 }
 
 TEST_P(BuildStep, RefusesToOverwriteAnInput) {
