@@ -96,12 +96,13 @@ class Compiler : public CompilerMSL {
     std::string& entry = get_entry_point().name;
     entry = MetalIdentifier(entry, /*is_member=*/false);
     if (entry.empty()) entry = "main";
+    const std::string suffixed_entry = entry + "0";
     for (auto& [id, meta] : ir.meta) {
       std::string& name = meta.decoration.alias;
       name = MetalIdentifier(name, /*is_member=*/false);
       // SPIRV-Cross keeps all names apart but the entry point's, to which it may add a 0.
-      if (name == entry || name == entry + "0") {
-        name = MetalIdentifier(name + "_other", /*is_member=*/false);
+      if (name == entry || name == suffixed_entry) {
+        name = MetalIdentifier(name.append("_other"), /*is_member=*/false);
       }
       for (auto& member : meta.members) {
         member.alias = MetalIdentifier(member.alias, /*is_member=*/true);

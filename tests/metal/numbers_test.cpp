@@ -228,11 +228,12 @@ layout(binding = 0) buffer Values { double values[]; };
 struct Curve { double scale; double terms[3]; };
 const double kShared[3] = double[](0.1LF, 0.2LF, 0.3LF);
 double global[3] = double[](1.1LF, 1.2LF, 1.3LF);
+Curve global_curve = Curve(6, double[](6.1LF, 6.2LF, 6.3LF));
 
 double ByValue(const double table[3], uint i) { return table[i]; }
 double ByPointer(double table[3], uint i) { return table[i]; }
 double Twice(double a[3], uint i, double b[3]) { return ByPointer(a, i) - ByValue(b, 2 - i); }
-double FromGlobal(uint i) { return global[i]; }
+double FromGlobal(uint i) { return global[i] + global_curve.terms[i] - global_curve.scale; }
 
 void main() {
   uint at = gl_GlobalInvocationID.x * 16;

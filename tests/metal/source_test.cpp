@@ -209,7 +209,9 @@ layout(buffer_reference, std430) buffer Vectors { dvec3 at[]; };
 layout(push_constant) uniform Push { Vectors vectors; };
 void main() { vectors.at[1] = vectors.at[0].zyx * 2; })");
   std::vector<double> memory = {1, 2, 3, 4, 5, 6, 7, 8};
-  RunOnStandIn(Translate(module).msl, {.buffers = {}, .push_constants = BytesOf(memory.data())});
+  RunOnStandIn(
+      Translate(module).msl,
+      {.buffers = {}, .push_constants = BytesOf(reinterpret_cast<uintptr_t>(memory.data()))});
   EXPECT_THAT(memory, testing::ElementsAre(1, 2, 3, 4, 6, 4, 2, 8));
 }
 
