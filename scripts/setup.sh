@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 packages=(
   build-essential ca-certificates cmake git libcli11-dev libvulkan-dev ninja-build python3
   # For the examples, tests and benchmarks.
-  clang file glslang-tools libgmock-dev libgtest-dev libmpfr-dev mesa-vulkan-drivers pkg-config
+  clang file glslang-tools libgmock-dev libgtest-dev libmpfr-dev nlohmann-json3-dev mesa-vulkan-drivers pkg-config
   vulkan-validationlayers
 )
 # Holds SwiftShader, for which Ubuntu has no package.

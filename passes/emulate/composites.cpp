@@ -18,6 +18,16 @@ void Construct(const Rewrite& rewrite) {
   rewrite.Return(Concatenate(rewrite, rewrite.ArgumentCount()));
 }
 
+// Through the components, so that constants fold and nothing is packed only to be unpacked.
+void Extract(const Rewrite& rewrite) {
+  const Type& source = rewrite.ArgumentType(0);
+  if (!source.is_double()) return;
+  uint32_t first = rewrite.Argument(1) * rewrite.module.type(source.element).size();
+  if (rewrite.ArgumentCount() > 2) first += rewrite.Argument(2);
+  const Doubles all = rewrite.Unpack(0);
+  rewrite.Return(Doubles(all.begin() + first, all.begin() + first + rewrite.result_type().size()));
+}
+
 void Shuffle(const Rewrite& rewrite) {
   const Doubles all = Concatenate(rewrite, 2);
   Doubles results;
@@ -57,14 +67,15 @@ void SelectEach(const Rewrite& rewrite) {
 Rules CompositeRules() {
   Rules rules = {
       {OpCompositeConstruct, Construct},
+      {OpCompositeExtract, Extract},
       {OpVectorShuffle, Shuffle},
       {OpVectorExtractDynamic, ExtractDynamic},
       {OpVectorInsertDynamic, InsertDynamic},
       {OpSelect, SelectEach},
   };
-  for (const spv::Op opcode : {OpUndef, OpVariable, OpUntypedVariableKHR, OpLoad, OpStore, OpPhi,
-                               OpFunctionCall, OpReturnValue, OpCopyObject, OpCompositeExtract,
-                               OpCompositeInsert, OpCompositeConstructReplicateEXT}) {
+  for (const spv::Op opcode :
+       {OpUndef, OpVariable, OpUntypedVariableKHR, OpLoad, OpStore, OpPhi, OpFunctionCall,
+        OpReturnValue, OpCopyObject, OpCompositeInsert, OpCompositeConstructReplicateEXT}) {
     rules[opcode] = Keep;
   }
   return rules;

@@ -262,6 +262,7 @@ std::string Module::NameOf(const Instruction& instruction) const {
                                          &description) == SPV_SUCCESS) {
       return description->name;
     }
+    return set + " instruction";
   }
   return std::string("Op") + spvOpcodeString(instruction.opcode());
 }
