@@ -1,5 +1,7 @@
 #include "spirv-fix-f64/fix.h"
 
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+
 #include <algorithm>
 #include <cfenv>
 #include <new>
@@ -36,7 +38,32 @@ std::vector<std::string> PassFlags(const Options& options,
   return flags;
 }
 
-void ValidateOutput(Words output, const Validator& validator) {
+// In a module with NonSemantic debug information, SPIRV-Tools' writer ends the reach of an OpLine
+// with DebugNoLine, even outside a function's body, where only OpNoLine is legal.
+std::vector<uint32_t> WithLegalLineEnds(Words module) {
+  using enum spv::Op;
+  std::vector<uint32_t> repaired(module.begin(), module.begin() + kHeaderWords);
+  repaired.reserve(module.size());
+  uint32_t debug_import = 0;
+  bool in_body = false;
+  ForEachInstruction(module, [&](spv::Op opcode, Words words) {
+    if (opcode == OpExtInstImport &&
+        LiteralString(words.subspan(2)) == "NonSemantic.Shader.DebugInfo.100") {
+      debug_import = words[1];
+    }
+    if (opcode == OpLabel || opcode == OpFunctionEnd) in_body = opcode == OpLabel;
+    if (!in_body && opcode == OpExtInst && words[3] == debug_import &&
+        words[4] == NonSemanticShaderDebugInfo100DebugNoLine) {
+      AppendInstruction(repaired, OpNoLine, {});
+    } else {
+      repaired.insert(repaired.end(), words.begin(), words.end());
+    }
+  });
+  return repaired;
+}
+
+void FinishOutput(std::vector<uint32_t>& output, const Validator& validator) {
+  output = WithLegalLineEnds(output);
   if (output[kBoundWord] > kMaxIdBound) {
     throw std::runtime_error("the result would pass the id bound of " +
                              std::to_string(kMaxIdBound) + "; end the flags with --compact-ids");
@@ -90,7 +117,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
       optimizer.Run(input.words.data(), input.words.size(), &result.words, run_options);
   if (!messages.error.empty()) throw std::runtime_error(messages.error);
   if (!succeeded) throw std::runtime_error("an optimizer pass failed and gave no reason");
-  ValidateOutput(result.words, validator);
+  FinishOutput(result.words, validator);
   result.changed = result.words != input.words;
   result.notes = std::move(messages.warnings);
   return result;
@@ -193,7 +220,7 @@ bool RunOptimizer(const spvtools::Optimizer& optimizer, std::span<const uint32_t
     if (!optimizer.Run(input.words.data(), input.words.size(), &run.words, run_options)) {
       throw std::runtime_error("a pass failed");
     }
-    ValidateOutput(run.words, validator);
+    FinishOutput(run.words, validator);
     return run;
   });
   if (result.ok()) {

@@ -99,6 +99,20 @@ TEST(Fix, NamesADerivativeThatItCannotFix) {
   EXPECT_THAT(fix(module).error, HasSubstr("OpDPdx"));
 }
 
+// The fuzzer found this one.
+TEST(Fix, EndsALineAmongTheGlobalsLegally) {
+  const Spirv module = Sample{.capabilities = R"(OpExtension "SPV_KHR_non_semantic_info"
+                                  %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100")",
+                              .debug = R"(%file = OpString "a.hlsl")",
+                              .declarations = "OpLine %file 1 1\n%one = OpConstant %uint 1"}
+                           .Words();
+  for (const Options& options : {Options{}, With(&Options::emulate_f64)}) {
+    const FixResult result = fix(module, options);
+    ASSERT_EQ(result.error, "");
+    EXPECT_EQ(ValidationErrors(result.words), "");
+  }
+}
+
 TEST(Fix, LeavesOpenClKernelsAlone) {
   const Spirv module = Assemble(R"(
       OpCapability Addresses

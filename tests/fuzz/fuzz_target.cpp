@@ -95,9 +95,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   spirv_fix_f64_options options = {};
   if (module.size() > kOptionsWord) options.flags = module[kOptionsWord] & kFuzzedFlags;
   const spirv_fix_f64_result* result = spirv_fix_f64_fix(module.data(), module.size(), &options);
-  // A valid input is fixed or refused for a reason; this error is always our own fault.
-  if (result->error != nullptr &&
-      std::string_view(result->error).starts_with("the result would be")) {
+  // A valid input is fixed or refused for a reason, so this error is our own fault; but for shaders
+  // that also imply the Kernel capability, which no API runs.
+  const std::string_view error = result->error == nullptr ? "" : result->error;
+  if (error.starts_with("the result would be") && error.find("Kernel capability") == error.npos) {
     std::fprintf(stderr, "%s\n", result->error);
     std::abort();
   }
