@@ -108,7 +108,7 @@ class LowerF64MathPass : public spvtools::opt::Pass {
     }
 
     Emitter emitter(*context());
-    MathSiteLowering math(sites, definitions);
+    MathSiteLowering math(*context(), sites, definitions);
     for (const Site& site : sites) {
       uint32_t value = 0;
       emitter.InsertBefore(*site.block, *site.instruction, [&] {

@@ -39,23 +39,6 @@ uint32_t WithoutSignChange(uint32_t value, const Definitions& definitions) {
   return definitions.ShapeOf(source) == definitions.ShapeOf(value) ? source : value;
 }
 
-// Front ends load a variable, or repeat an expression, at each use. Equal spellings are a guess
-// that two values are equal, and a wrong guess costs only speed: the driver does the sharing.
-void AddSpellings(const spvtools::opt::BasicBlock& block,
-                  std::unordered_map<uint32_t, uint64_t>& spellings) {
-  for (const Instruction& instruction : block) {
-    if (!instruction.HasResultId() || instruction.opcode() == OpVariable) continue;
-    auto hash = static_cast<uint64_t>(instruction.opcode());
-    for (uint32_t i = 0; i < instruction.NumInOperands(); ++i) {
-      const auto& operand = instruction.GetInOperand(i);
-      const auto known =
-          spvIsIdType(operand.type) ? spellings.find(operand.words[0]) : spellings.end();
-      hash = (hash ^ (known != spellings.end() ? known->second : operand.words[0])) * 0x100000001b3;
-    }
-    spellings[instruction.result_id()] = hash;
-  }
-}
-
 }  // namespace
 
 bool IsWellTypedMathSite(const Instruction& site, const Definitions& definitions) {
@@ -64,20 +47,20 @@ bool IsWellTypedMathSite(const Instruction& site, const Definitions& definitions
   });
 }
 
-MathSiteLowering::MathSiteLowering(std::span<const Site> sites, const Definitions& definitions)
-    : definitions_(definitions) {
+MathSiteLowering::MathSiteLowering(spvtools::opt::IRContext& context, std::span<const Site> sites,
+                                   const Definitions& definitions)
+    : definitions_(definitions), equal_values_(context, definitions) {
+  const spvtools::opt::BasicBlock* block = nullptr;
   for (const Site& site : sites) {
     if (site.kind != Site::Kind::kMath) continue;
-    if (!spellings_.contains(site.instruction->result_id())) AddSpellings(*site.block, spellings_);
+    if (std::exchange(block, site.block) != site.block) equal_values_.AddBlock(*block);
     auto& names = companions_[ArgumentOf(site)];
     if (std::ranges::count(names, site.name) == 0) names.push_back(site.name);
   }
 }
 
 MathSiteLowering::Argument MathSiteLowering::ArgumentOf(const Site& site) const {
-  const uint32_t x = OperandsOf(*site.instruction).front();
-  const auto spelling = spellings_.find(x);
-  return {site.block, spelling != spellings_.end() ? spelling->second : x};
+  return {site.block, equal_values_.First(OperandsOf(*site.instruction).front())};
 }
 
 uint32_t MathSiteLowering::Lower(const Site& site, bool outline) {
@@ -86,14 +69,14 @@ uint32_t MathSiteLowering::Lower(const Site& site, bool outline) {
   const uint32_t type = instruction.type_id();
   return FromComponents(type, definitions_.ShapeOfType(type), [&](uint32_t index) {
     const auto component = [&](uint32_t value) {
-      return DoubleComponent(value, index, definitions_);
+      return DoubleComponent(equal_values_.First(value), index, definitions_);
     };
-    const MathCall call = {
-        .row = *FindMathRow(definitions_.GlslNumber(instruction)),
-        .x = component(operands.front()),
-        .y = component(operands.back()),
-        .x_up_to_sign = component(WithoutSignChange(operands.front(), definitions_)),
-        .companions = companions_[ArgumentOf(site)]};
+    const MathCall call = {.row = *FindMathRow(definitions_.GlslNumber(instruction)),
+                           .x = component(operands.front()),
+                           .y = component(operands.back()),
+                           .x_up_to_sign = component(WithoutSignChange(
+                               equal_values_.First(operands.front()), definitions_)),
+                           .companions = companions_[ArgumentOf(site)]};
     return (outline ? CallMath(call) : ExpandMath(call)).storage().id();
   });
 }

@@ -4,11 +4,11 @@
 #include <map>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "passes/definitions.h"
+#include "passes/lower/equal_values.h"
 #include "passes/sites.h"
 
 namespace spirv_fix_f64 {
@@ -19,19 +19,19 @@ bool IsWellTypedMathSite(const spvtools::opt::Instruction& site, const Definitio
 // Lowers kMath sites, using what the module shows of their operands.
 class MathSiteLowering {
  public:
-  MathSiteLowering(std::span<const Site> sites, const Definitions& definitions);
+  MathSiteLowering(spvtools::opt::IRContext& context, std::span<const Site> sites,
+                   const Definitions& definitions);
 
   // Emits the value of one of the sites: inline, or as calls of a shared function.
   uint32_t Lower(const Site& site, bool outline);
 
  private:
-  using Argument = std::pair<const spvtools::opt::BasicBlock*, uint64_t>;
+  using Argument = std::pair<const spvtools::opt::BasicBlock*, uint32_t>;
 
   Argument ArgumentOf(const Site& site) const;
 
   const Definitions& definitions_;
-  // Hashes of the expressions that values come from.
-  std::unordered_map<uint32_t, uint64_t> spellings_;
+  EqualValues equal_values_;
   std::map<Argument, std::vector<std::string_view>> companions_;
 };
 

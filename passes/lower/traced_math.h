@@ -17,7 +17,7 @@ struct MathCall {
   TracedDouble y;
   // Any value of the same magnitude as x. The Pows of x, -x and |x| share their work through it.
   TracedDouble x_up_to_sign;
-  // The instructions nearby that seem to take the same value.
+  // The instructions of the block that take the same value.
   std::vector<std::string_view> companions;
 };
 

@@ -81,25 +81,51 @@ TEST_P(OnDriver, Atan2WithAConstantOperandIsRight) {
 }
 
 TEST_P(OnDriver, NeighboursShareTheirWorkAndStayRight) {
-  const std::pair<std::string, std::string> pairs[] = {
-      {"Sin", "Cos"}, {"Cos", "Sin"}, {"Exp", "Sinh"}, {"Cosh", "Exp"}, {"Sinh", "Cosh"}};
-  const auto alone = [](const std::string& function) {
-    return UsualPathLength(Kernel("%result = OpExtInst %double %glsl " + function + " %x"));
-  };
-  for (const auto& [function, companion] : pairs) {
+  // Apart, sin and cos take 19 operations each, exp 16, sinh 28 and cosh 27.
+  const std::tuple<std::string, std::string, size_t> pairs[] = {{"Sin", "Cos", 26},
+                                                                {"Cos", "Sin", 26},
+                                                                {"Exp", "Sinh", 36},
+                                                                {"Cosh", "Exp", 33},
+                                                                {"Sinh", "Cosh", 40}};
+  for (const auto& [function, companion, operations] : pairs) {
     const Spirv kernel = Kernel("%other = OpExtInst %double %glsl " + companion + R"( %x
                                 OpStore %y_pointer %other
                                 %result = OpExtInst %double %glsl )" +
                                 function + " %x");
-    EXPECT_LE(UsualPathLength(kernel) + 10, alone(function) + alone(companion)) << function;
+    EXPECT_EQ(UsualPathLength(kernel), operations) << function;
     ExpectUnderOneUlp(GetParam(), kernel, function, AllInputs(function, 5000, 9));
   }
 }
 
-TEST_P(OnDriver, AVariableThatChangesBetweenNeighboursIsRead) {
-  const Spirv kernel =
-      GlslKernel("double v = y; inputs[index].y = sin(v); v = x; result = cos(v);");
-  ExpectUnderOneUlp(GetParam(), Lower(kernel), "Cos", {{1, 2}, {1e22, 3}, {-0.5, 1e300}});
+TEST(Lowering, SharesWorkThroughVariablesAndRepeatedExpressions) {
+  const auto length = [](const char* statements) {
+    return UsualPathLength(Lower(GlslKernel(statements)));
+  };
+  const size_t apart = length("result = sin(x) + cos(y);");
+  EXPECT_LE(length("double s = sin(x); inputs[index].x = s; result = s + cos(x);") + 10, apart);
+  EXPECT_LE(length("result = sin(x * y) + cos(x * y);") + 8, apart);
+  EXPECT_EQ(length("double n = 2; result = pow(x, n);"), 1U);
+}
+
+TEST_P(OnDriver, AVariableThatChangesBetweenNeighboursIsReadAgain) {
+  const std::string declarations = R"(
+    double global;
+    void Assign(out double to, double from) { to = from; }
+    void AssignGlobal(double from) { global = from; })";
+  for (const char* statements :
+       {"double v = y; inputs[index].y = sin(v); v = x; result = cos(v);",
+        "double v = y; inputs[index].y = sin(v); Assign(v, x); result = cos(v);",
+        "global = y; inputs[index].y = sin(global); global = x; result = cos(global);",
+        "global = y; inputs[index].y = sin(global); AssignGlobal(x); result = cos(global);",
+        "dvec2 v = dvec2(y); inputs[index].y = sin(v).x; v[index & 1] = x; result = cos(v)[index & "
+        "1];",
+        "double v = y; inputs[index].y = sin(v); modf(x, v); result = cos(v);",
+        "inputs[index].x = sin(inputs[index].y); inputs[index].y = x; result = "
+        "cos(inputs[index].y);"}) {
+    SCOPED_TRACE(statements);
+    ExpectUnderOneUlp(GetParam(), Lower(GlslKernel(statements, declarations)), "Cos",
+                      {{1, 2}, {1e7, 3}, {-5, 1e300}});
+  }
 }
 
 TEST_P(OnDriver, PowsOfOneMagnitudeAreComputedOnce) {
