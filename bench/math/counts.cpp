@@ -12,18 +12,21 @@
 namespace spirv_fix_f64::bench {
 namespace {
 
-// Both count a function's whole machine code. CUDA: nvcc 13.0 for sm_90. AMD: ROCm device libs
-// 5.2.3 for gfx1030.
+// CUDA: nvcc 13.0 for sm_90. AMD: ROCm device libs 5.2.3 for gfx1030.
 struct PeerCounts {
+  // Nsight Compute's smsp__inst_executed_pipe_fp64 for each warp, on the headline range.
+  double cuda_executed;
+  // The whole machine code.
   int cuda;
   int amd;
 };
 const std::map<std::string, PeerCounts> kPeers = {
-    {"sin", {19, 108}},   {"cos", {19, 108}},  {"tan", {35, 131}},   {"asin", {43, 66}},
-    {"acos", {47, 54}},   {"atan", {29, 35}},  {"atan2", {57, 44}},  {"sinh", {57, 121}},
-    {"cosh", {22, 120}},  {"tanh", {38, 139}}, {"asinh", {87, 158}}, {"acosh", {84, 158}},
-    {"atanh", {84, 136}}, {"exp", {18, 19}},   {"exp2", {19, 19}},   {"log", {31, 76}},
-    {"log2", {33, 67}},   {"pow", {101, 155}}};
+    {"sin", {16, 19, 108}},   {"cos", {16, 19, 108}},     {"tan", {31, 35, 131}},
+    {"asin", {42, 43, 66}},   {"acos", {45, 47, 54}},     {"atan", {28, 29, 35}},
+    {"atan2", {39, 57, 44}},  {"sinh", {39, 57, 121}},    {"cosh", {21, 22, 120}},
+    {"tanh", {34, 38, 139}},  {"asinh", {62.9, 87, 158}}, {"acosh", {49.7, 84, 158}},
+    {"atanh", {64, 84, 136}}, {"exp", {15, 18, 19}},      {"exp2", {16, 19, 19}},
+    {"log", {30, 31, 76}},    {"log2", {32, 33, 67}},     {"pow", {86, 101, 155}}};
 
 constexpr auto kMean = Table::Summary::kGeometricMean;
 
@@ -43,8 +46,10 @@ void AddCounts(Table& table, const Workload& workload, const test::Spirv& kernel
                                         workload.x.front().At(RandomFractions(kGroupSize, 1)),
                                         workload.y.At(RandomFractions(kGroupSize, 2)));
   table.Number("Ours, executed", ours.executed, "%.3g", kMean);
-  table.Number("Ours, whole SPIR-V", ours.whole, "%.3g", kMean);
   const auto peers = kPeers.find(workload.name);
+  if (peers != kPeers.end())
+    table.Number("CUDA, executed", peers->second.cuda_executed, "%.3g", kMean);
+  table.Number("Ours, whole SPIR-V", ours.whole, "%.3g", kMean);
   if (peers == kPeers.end()) return;
   table.Number("CUDA, whole", peers->second.cuda, "%.3g", kMean);
   table.Number("Ours, whole on gfx1030", CountAmdDoubles(kernel), "%.3g", kMean);

@@ -14,11 +14,11 @@ inline constexpr double kRadiansPerDegree = 0x1.1df46a2529d39p-6;
 inline constexpr double kDegreesPerRadian = 0x1.ca5dc1a63c1f8p5;
 inline constexpr double kHalfPiError = 0x1.1a62633145c07p-54;
 
-// Heads have 42, 42, 21, 32, 18 and 11 bits, so that the products made of them are exact.
+// Heads have 42, 21, 21, 32, 18 and 11 bits, so that the products made of them are exact.
 inline constexpr double kLn2Head = 0x1.62e42fefa38p-1;
 inline constexpr double kLn2Tail = 0x1.ef35793c7673p-45;
-inline constexpr double kLnFiveQuartersHead = 0x1.c8ff7c79aap-3;
-inline constexpr double kLnFiveQuartersTail = -0x1.7794f689f8434p-45;
+inline constexpr double kLnFiveQuartersHead = 0x1.c8ff8p-3;
+inline constexpr double kLnFiveQuartersTail = -0x1.c32b2ef29ed14p-26;
 inline constexpr double kInverseLn2Head = 0x1.71547p0;
 inline constexpr double kInverseLn2Tail = 0x1.94ae0bf85ddf4p-22;
 inline constexpr double kHalfPiHead = 0x1.921fb544p0;
@@ -52,10 +52,10 @@ inline constexpr double kExp2Terms[] = {
 };
 inline constexpr Series kExp2 = {kExp2Terms, 0x1.002p-1};
 
-// cosh r = 1 + z P(z), z = r^2, |r| <= ln2/2. Relative error under 2^-58.
+// cosh r - 69/64 = -5/64 + z P(z), z = r^2, |r| <= ln2/2. Relative error under 2^-53.
 inline constexpr double kCoshTerms[] = {
-    0x1.000000000000bp-1,  0x1.5555555550268p-5,  0x1.6c16c1853cf7cp-10,
-    0x1.a01997931e2abp-16, 0x1.28af73b8330a6p-22,
+    0x1.0000000000012p-1,  0x1.555555554e09fp-5,  0x1.6c16c18ba9bd7p-10,
+    0x1.a0198809f8391p-16, 0x1.28bc78a2086ebp-22,
 };
 inline constexpr Series kCosh = {kCoshTerms, 0x1.ec2p-4};
 
@@ -65,6 +65,23 @@ inline constexpr double kSinhTerms[] = {
     0x1.71ddf81582393p-19, 0x1.af5f1e8882d12p-26,
 };
 inline constexpr Series kSinh = {kSinhTerms, 0x1.ec2p-4};
+
+// sinh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+inline constexpr double kSinhNearZeroTerms[] = {
+    0x1.5555555555566p-3,
+    0x1.1111110f78a2ap-7,
+    0x1.a01cc5d4a3353p-13,
+};
+inline constexpr Series kSinhNearZero = {kSinhNearZeroTerms, 0x1p-10};
+
+// tanh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+inline constexpr double kTanhNearZeroTerms[] = {
+    -0x1.555555555554bp-2,
+    0x1.11111110df589p-3,
+    -0x1.ba1b9863e9d27p-5,
+    0x1.65f6a802aac28p-6,
+};
+inline constexpr Series kTanhNearZero = {kTanhNearZeroTerms, 0x1p-10};
 
 // r coth r = 1 + z P(z), |r| <= ln2/4. Relative error under 2^-60.
 inline constexpr double kCothTerms[] = {
@@ -89,17 +106,10 @@ inline constexpr Series kAtanhNarrow = {kAtanhNarrowTerms, 0x1.f3p-9};
 
 // sin r = r + r z P(z), |r| <= pi/4. Relative error under 2^-57.
 inline constexpr double kSinTerms[] = {
-    -0x1.5555555555548p-3, 0x1.111111110f74p-7, -0x1.a01a019becdb7p-13,
-    0x1.71de3559b869bp-19, -0x1.ae5e5p-26,      0x1.5d8cep-33,
+    -0x1.5555555555548p-3, 0x1.111111110f75bp-7,   -0x1.a01a019bf1b83p-13,
+    0x1.71de355e8d576p-19, -0x1.ae5e5402e8afap-26, 0x1.5d8e10c326fc9p-33,
 };
 inline constexpr Series kSin = {kSinTerms, 0x1.3cp-1};
-
-// cos r = 1 - z / 2 + z^2 P(z), |r| <= pi/4. Relative error under 2^-63.
-inline constexpr double kCosTerms[] = {
-    0x1.555555555554bp-5,   -0x1.6c16c16c15043p-10, 0x1.a01a019c95eb8p-16,
-    -0x1.27e4f7f75021bp-22, 0x1.1ee9ep-29,          -0x1.8fa8cp-37,
-};
-inline constexpr Series kCos = {kCosTerms, 0x1.3cp-1};
 
 // r cot r = 1 - kThirdHead z + z P(z), |r| <= pi/4. Relative error under 2^-57.
 inline constexpr double kCotTerms[] = {
@@ -117,12 +127,11 @@ inline constexpr double kAtanTerms[] = {
 };
 inline constexpr Series kAtan = {kAtanTerms, 0x1.002p-2};
 
-// asin r = r + r z P(z), |r| <= 1/2. Relative error under 2^-59.
+// asin r = r + r z P(z), |r| <= 1/2. Relative error under 2^-55.
 inline constexpr double kAsinTerms[] = {
-    0x1.5555555555577p-3, 0x1.333333332e133p-4, 0x1.6db6db721247bp-5, 0x1.f1c71a95002f6p-6,
-    0x1.6e8bdedebfb72p-6, 0x1.1c49f077d2818p-6, 0x1.ca1f8af264013p-7, 0x1.75859da822552p-7,
-    0x1.613c1e9096db8p-7, 0x1.e5fbe63872ca6p-9, 0x1.639a8a1bbdd02p-6, -0x1.57fad21f83513p-6,
-    0x1.0b45ea63b1699p-5,
+    0x1.555555555539p-3,  0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5,  0x1.f1c72c38fb342p-6,
+    0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7,  0x1.8ec2fca6002c5p-7,
+    0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5,
 };
 inline constexpr Series kAsin = {kAsinTerms, 0x1p-2};
 

@@ -14,25 +14,31 @@ inline constexpr double kExpOffset = 0.415;
 inline constexpr double kExpUsualLimit = 708;
 inline constexpr double kExpFiniteLimit = 2048;
 
-template <Real F>
-F ExpRare(F x, Scaled<F> power) {
-  const F result = Override(Denormalize(power), MagnitudeIsAtLeast(x, kExpFiniteLimit),
-                            Select(IsNegative(x), Word<F>(0), kInfinityWord));
-  return Override(result, IsNan(x), kNanWord);
+// The result of an exponential `core` that overflows or underflows, or whose argument is NaN.
+template <Real F, Scaled<F> (*core)(F)>
+F ExpRare(F x) {
+  const F bounded = Override(x, MagnitudeIsAtLeast(x, kExpFiniteLimit),
+                             HighWord(WithSignOf<F>(kExpFiniteLimit, x)));
+  return Override(Denormalize(core(bounded)), IsNan(x), kNanWord);
 }
 
-template <Real F>
+template <Real F, Scaled<F> (*core)(F)>
 F FinishExp(F x, double usual_limit, Scaled<F> power) {
-  return Unless<ExpRare<F>>(MagnitudeIsAtLeast(x, usual_limit),
-                            Scale(power.mantissa, power.exponent), x, power);
+  return Unless<ExpRare<F, core>>(MagnitudeIsAtLeast(x, usual_limit),
+                                  Scale(power.mantissa, power.exponent), x);
 }
 
 // e^x = 2^k e^r, r = x - k ln2. Rounding r 0.19, the polynomial 0.14, mantissa - 1 0.125.
 template <Real F>
-F Exp(F x) {
+Scaled<F> ScaledExp(F x) {
   const auto k = Floor(x, kInverseLn2, kExpOffset);
   const F r = fma(k.real, -kLn2Tail, fma(k.real, -kLn2Head, x));
-  return FinishExp<F>(x, kExpUsualLimit, {1.0 + fma(r * r, Polynomial(r, kExp), r), k.word});
+  return {1.0 + fma(r * r, Polynomial(r, kExp), r), k.word};
+}
+
+template <Real F>
+F Exp(F x) {
+  return FinishExp<F, ScaledExp<F>>(x, kExpUsualLimit, ScaledExp(x));
 }
 
 // The same for a tail under 0.003. The head of r is never rounded, which saves 0.13.
@@ -47,10 +53,15 @@ Scaled<F> ExpOfSum(Split<F> x) {
 
 // 2^x = 2^k 2^r, r = x - k. The polynomial 0.17, mantissa - 1 0.25.
 template <Real F>
-F Exp2(F x) {
-  const auto k = Floor(x, 1.0, 0.5);
+Scaled<F> ScaledExp2(F x) {
+  const auto k = Nearest(x, 1.0);
   const F r = x - k.real;
-  return FinishExp<F>(x, 1021, {1.0 + fma(r, 0.5, r * Polynomial(r, kExp2)), k.word});
+  return {1.0 + fma(r, 0.5, r * Polynomial(r, kExp2)), k.word};
+}
+
+template <Real F>
+F Exp2(F x) {
+  return FinishExp<F, ScaledExp2<F>>(x, 1021, ScaledExp2(x));
 }
 
 }  // namespace spirv_fix_f64

@@ -61,9 +61,11 @@ struct SharedForm {
 };
 
 template <Real F>
-inline constexpr std::array<SharedForm<F>, 4> kSharedForms = {{
-    {"Sin", "Cos", SinBesideCos<F>},
-    {"Cos", "Sin", CosBesideSin<F>},
+inline constexpr std::array<SharedForm<F>, 6> kSharedForms = {{
+    {"Sin", "Cos", SinOrCosOfPair<F, 0>},
+    {"Cos", "Sin", SinOrCosOfPair<F, 1>},
+    {"Sinh", "Cosh", SinhBesideOthers<F>},
+    {"Sinh", "Exp", SinhBesideOthers<F>},
     {"Exp", "Sinh", ExpBesideHyperbolic<F>},
     {"Exp", "Cosh", ExpBesideHyperbolic<F>},
 }};

@@ -1,4 +1,4 @@
-// sinh, cosh and tanh, each by one formula from zero to overflow.
+// sinh, cosh and tanh.
 #pragma once
 
 #include "passes/math/coefficients.h"
@@ -8,21 +8,28 @@
 
 namespace spirv_fix_f64 {
 
+// |x| = k step ln2 + r with the nearest k, where `step` is a power of two.
 template <Real F>
 struct Multiples {
-  Int<F> k;
+  F k;
+  Int<F> exponent;
+  // r before the last bits of ln2 come in, which is exact.
+  F rough_r;
   F r;
-  // The same r to 2^-73, with a short head.
-  Split<F> exact_r;
 };
 
-// |x| = k step ln2 + r, with the nearest k. `step` is a power of two.
 template <Real F>
 Multiples<F> ReduceByLn2(F x, double step) {
-  const auto k = Floor(Abs(x), kInverseLn2 / step, 0.5);
-  const F head = fma(k.real, -kLn2Head * step, Abs(x));
-  const F r = fma(k.real, -kLn2Tail * step, head);
-  return {k.word, r, {Shorten(r), fma(k.real, -kLn2Tail * step, head - Shorten(r))}};
+  const auto k = Nearest(Abs(x), kInverseLn2 / step);
+  const F rough_r = fma(k.real, -kLn2Head * step, Abs(x));
+  return {k.real, k.word, rough_r, fma(k.real, -kLn2Tail * step, rough_r)};
+}
+
+// r to 2^-73, with a short head.
+template <Real F>
+Split<F> ExactRemainder(Multiples<F> x, double step) {
+  const auto [head, tail] = SplitShort(x.rough_r);
+  return {head, fma(x.k, -kLn2Tail * step, tail)};
 }
 
 // |x| = k ln2 + r, cosh r = 1 + even and sinh r = odd.head + odd.tail.
@@ -33,94 +40,125 @@ struct HyperbolicParts {
   Split<F> odd;
 };
 
+// Only sinh needs the head short, where k is 0.
 template <Real F>
-HyperbolicParts<F> HyperbolicPartsOf(F x) {
-  const auto [k, r, exact_r] = ReduceByLn2(x, 1);
-  const F z = r * r;
-  return {
-      k, z * Polynomial(z, kCosh), {exact_r.head, fma(r * z, Polynomial(z, kSinh), exact_r.tail)}};
+HyperbolicParts<F> HyperbolicPartsOf(F x, bool short_head) {
+  const auto reduced = ReduceByLn2(x, 1);
+  const Split<F> r =
+      short_head ? ExactRemainder(reduced, 1) : Split<F>{reduced.rough_r, reduced.k * -kLn2Tail};
+  const F z = reduced.r * reduced.r;
+  return {reduced.exponent,
+          z * Polynomial(z, kCosh),
+          {r.head, fma(reduced.r * z, Polynomial(z, kSinh), r.tail)}};
 }
 
-// (e^|x| + sign e^-|x|) / 2 = 2^(k-1) (a cosh r + b sinh r), where a, b = 1 +- sign 4^-k.
-// For sinh at k = 1, `even` 0.42; past k = 16, rounding b r 0.25.
+// (e^|x| + sign e^-|x|) / 2 = 2^k (a cosh r + b sinh r), where a, b = (1 +- sign 4^-k) / 2. For
+// sinh, |x| must be at least 2^-30. `even` 0.33, and for sinh at k = 1 0.45.
 template <Real F>
-Scaled<F> SumOfExponentials(F x, double sign) {
-  const auto [k, even, odd] = HyperbolicPartsOf(x);
-  // From k = 27 on the power no longer fits beside 1, and joins the tail.
-  const auto power_word = HighWordOf(sign) - (Bits(Min(k, 64)) << (kExponentShift + 1));
-  const F inside = FromHighWord<F>(Select(k < 27, power_word, 0));
-  const F outside = FromHighWord<F>(Select(k < 27, Word<F>(0), power_word));
-  const F a = 1.0 + inside;
-  const F b = 1.0 - inside;
-  const F head = fma(b, odd.head, a);
-  const F head_error = fma(b, odd.head, a - head);
-  const F correction = fma(outside, 1.0 - odd.head, head_error);
-  return {head + fma(a, even, fma(b, odd.tail, correction)), k - 1};
+Scaled<F> SumOfExponentials(HyperbolicParts<F> x, double sign) {
+  const F power =
+      FromHighWord<F>(HighWordOf(sign / 2) - (Bits(Min(x.k, 64)) << (kExponentShift + 1)));
+  const F a = 0.5 + power;
+  const F b = 0.5 - power;
+  const F head = fma(b, x.odd.head, a);
+  const F head_error = fma(-power, x.odd.head, fma(x.odd.head, 0.5, 0.5 - head) + power);
+  return {head + fma(a, x.even, fma(b, x.odd.tail, head_error)), x.k};
 }
 
 template <Real F>
-F CoshRare(F x, Scaled<F> sum) {
-  return ExpRare(FromWords(Tag<F>(), Magnitude(x), LowWord(x)), sum);
+Scaled<F> ScaledCosh(F x) {
+  return SumOfExponentials(HyperbolicPartsOf(x, false), 1);
 }
 
 template <Real F>
 F Cosh(F x) {
-  const auto sum = SumOfExponentials(x, 1);
-  return Unless<CoshRare<F>>(MagnitudeIsAtLeast(x, kExpUsualLimit),
-                             Scale(sum.mantissa, sum.exponent), x, sum);
+  return FinishExp<F, ScaledCosh<F>>(x, kExpUsualLimit, ScaledCosh(x));
+}
+
+// Below this sinh and tanh are short series, within 0.05.
+inline constexpr double kSeriesLimit = 0x1p-5;
+
+// An odd function outside its usual range: a series near zero, or `large(x)` with the sign of x.
+template <Real F, const Series& series, F (*large)(F)>
+F OddAtEnds(F x) {
+  return If(
+      MagnitudeIsOutside(x, kTiny, kSeriesLimit),
+      [&] {
+        return SelectWords(MagnitudeIsAtLeast(x, 1) && !IsNan(x), WithSignOf(large(x), x), x);
+      },
+      [&] {
+        const F z = x * x;
+        return fma(x * z, Polynomial(z, series), x);
+      });
 }
 
 template <Real F>
-F SinhRare(F x, Scaled<F> difference) {
-  return SelectWords(MagnitudeIsAtLeast(x, 1), WithSignOf(CoshRare(x, difference), x), x);
+F UsualSinh(F x) {
+  const auto [mantissa, exponent] = SumOfExponentials(HyperbolicPartsOf(x, true), -1);
+  return FlipSign(Scale(mantissa, exponent), HighWord(x));
+}
+
+// Near overflow sinh is cosh with a sign.
+template <Real F>
+F SinhAtEnds(F x) {
+  return OddAtEnds<F, kSinhNearZero, ExpRare<F, ScaledCosh<F>>>(x);
 }
 
 template <Real F>
 F Sinh(F x) {
-  const auto difference = SumOfExponentials(x, -1);
-  return Unless<SinhRare<F>>(MagnitudeIsOutside(x, kTiny, kExpUsualLimit),
-                             FlipSign(Scale(difference.mantissa, difference.exponent), HighWord(x)),
-                             x, difference);
+  return Either<SinhAtEnds<F>, UsualSinh<F>>(MagnitudeIsOutside(x, kSeriesLimit, kExpUsualLimit),
+                                             x);
 }
 
-// e^x = 2^+-k (cosh r +- sinh r): four operations where sinh x or cosh x is computed anyway.
-// mantissa - 1 0.25, the series 0.2.
+// The same bits, with the usual form outside the branch, where cosh and exp can share it.
+template <Real F>
+F SinhBesideOthers(F x) {
+  return Unless<SinhAtEnds<F>>(MagnitudeIsOutside(x, kSeriesLimit, kExpUsualLimit), UsualSinh(x),
+                               x);
+}
+
+// e^x = 2^+-k (cosh r +- sinh r): six operations where sinh x or cosh x is computed anyway. The
+// series 0.33.
 template <Real F>
 F ExpBesideHyperbolic(F x) {
-  const auto [k, even, odd] = HyperbolicPartsOf(x);
-  const F sign = SelectShort<F>(IsNegative(x), -1.0, 1.0);
-  return FinishExp<F>(
-      x, kExpUsualLimit,
-      {1.0 + fma(sign, odd.head, fma(sign, odd.tail, even)), Select(IsNegative(x), -k, k)});
+  const auto [k, even, odd] = HyperbolicPartsOf(x, false);
+  const F sign = WithSignOf<F>(1.0, x);
+  const F head = fma(sign, odd.head, 1.0);
+  const F tail = fma(sign, odd.head, 1.0 - head) + fma(sign, odd.tail, even);
+  return FinishExp<F, ScaledExp<F>>(x, kExpUsualLimit, {head + tail, Select(IsNegative(x), -k, k)});
 }
 
 // From 18.5 to 19, 1 - tanh x falls from 1.54 to 0.57 units of 2^-53.
 template <Real F>
-F TanhRare(F x) {
-  const F limit = SelectWords<F>(MagnitudeIsAtLeast(x, 19), 1.0, 1 - 0x1p-53);
-  return SelectWords(MagnitudeIsAtLeast(x, 1) && !IsNan(x), WithSignOf(limit, x), x);
+F LargeTanh(F x) {
+  return SelectWords<F>(MagnitudeIsAtLeast(x, 19), 1.0, 1 - 0x1p-53);
 }
 
 // With |x| = k ln2/2 + r, c = r coth r and a, b = 1 -+ 2^-k, tanh|x| = (a c + b r) / (b c + a r).
 // The series 0.1; past k = 32, rounding b - q a 0.26.
 template <Real F>
-F Tanh(F x) {
+F UsualTanh(F x) {
   const auto reduced = ReduceByLn2(x, 0.5);
   const F r = reduced.r;
   const F z = r * r;
-  const F series = z * Polynomial(z, kCoth);
-  const F power = PowerOfTwo<F>(-reduced.k);
+  const F c_tail = z * Polynomial(z, kCoth);
+  const F power = PowerOfTwo<F>(-reduced.exponent);
   const F a = 1.0 - power;
   const F b = 1.0 + power;
-  const F d = fma(b, series, fma(a, r, b));
-  const auto [head, tail] = Divide(fma(a, series, fma(b, r, a)), d, ReciprocalSeed(d), [&](F q) {
+  const F d = fma(b, c_tail, fma(a, r, b));
+  const F quotient = Divide(fma(a, c_tail, fma(b, r, a)), d, ReciprocalSeed(d), [&](F q) {
+    const auto exact_r = ExactRemainder(reduced, 0.5);
     const F of_c = fma(-q, power, a - q);
     const F of_r = fma(-q, a, b);
-    return fma(of_c, series,
-               fma(of_r, reduced.exact_r.tail, fma(of_r, reduced.exact_r.head, of_c)));
+    return fma(of_c, c_tail, fma(of_r, exact_r.tail, fma(of_r, exact_r.head, of_c)));
   });
-  return Unless<TanhRare<F>>(MagnitudeIsOutside(x, kTiny, 18.5), FlipSign(head + tail, HighWord(x)),
-                             x);
+  return FlipSign(quotient, HighWord(x));
+}
+
+template <Real F>
+F Tanh(F x) {
+  return Either<OddAtEnds<F, kTanhNearZero, LargeTanh<F>>, UsualTanh<F>>(
+      MagnitudeIsOutside(x, kSeriesLimit, 18.5), x);
 }
 
 }  // namespace spirv_fix_f64

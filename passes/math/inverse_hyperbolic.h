@@ -1,5 +1,5 @@
 // asinh, acosh and atanh. Each is u = k ln2 + 2 atanh s with s found by one division, since
-// tanh((u - v)/2) = (sinh u - sinh v) / (cosh u + cosh v). Errors are those of LogarithmFrom.
+// tanh((u - v)/2) = (sinh u - sinh v) / (cosh u + cosh v).
 #pragma once
 
 #include "passes/math/log.h"
@@ -10,6 +10,14 @@ namespace spirv_fix_f64 {
 
 // Past this, both asinh x and acosh x are log 2x, and x^2 is out of a seed's range.
 inline constexpr double kHugeArgument = 0x1p59;
+
+// k ln2 / 2 + atanh(n/d); `residual` is as for Divide. Rounding the atanh 0.25 where k is not 0.
+template <Real F, class Residual>
+F HalfLog(Int<F> exponent, F n, F d, Residual residual) {
+  const F k = FromInt(Tag<F>(), exponent);
+  const auto [head, tail] = SmallAtanh(DivideBeside<F>(0.0, n, d, residual).quotient);
+  return fma(k, kLn2Head / 2, head + fma(k, kLn2Tail / 2, tail));
+}
 
 // The multiple v = k ln2 nearest to u, from a rough e^u.
 template <Real F>
@@ -40,10 +48,10 @@ F Asinh(F x) {
   const auto anchor = AnchorNear(Abs(x) + cosh.head);
   const F n = Abs(x) - anchor.sinh;
   const F d_head = cosh.head + anchor.cosh;
-  const auto log = LogarithmFrom(anchor.k, n, d_head + cosh.tail,
-                                 [&](F q) { return fma(-q, cosh.tail, fma(-q, d_head, n)); });
+  const F half = HalfLog(anchor.k, n, d_head + cosh.tail,
+                         [&](F q) { return fma(-q, cosh.tail, fma(-q, d_head, n)); });
   return Unless<AsinhRare<F>>(MagnitudeIsOutside(x, kTiny, kHugeArgument),
-                              FlipSign(Scale(HalfLog(log), 1), HighWord(x)), x);
+                              FlipSign(Scale(half, 1), HighWord(x)), x);
 }
 
 template <Real F>
@@ -59,42 +67,35 @@ F Acosh(F x) {
   const auto sinh = Root(fma(t, t, t + t), [&](F s) { return fma(t, t, fma(-s, s, t + t)); });
   const auto anchor = AnchorNear(x + sinh.head);
   const F n_head = sinh.head - anchor.sinh;
-  const F d = x + anchor.cosh;
-  const F d_head = Shorten(d);
-  const F d_tail = (anchor.cosh - d_head) + x;
-  const auto log = LogarithmFrom(anchor.k, n_head, d, [&](F q) {
-    return fma(-q, d_tail, fma(-q, d_head, n_head) + sinh.tail);
-  });
-  return Unless<AcoshRare<F>>(IsOutside(x, 1, kHugeArgument) || IsOneOrMinusOne(x),
-                              Scale(HalfLog(log), 1), x);
+  const F d_head = anchor.cosh + 1.0;
+  const F half = HalfLog(anchor.k, n_head, d_head + t,
+                         [&](F q) { return fma(-q, t, fma(-q, d_head, n_head)) + sinh.tail; });
+  return Unless<AcoshRare<F>>(IsOutside(t, kTiny, kHugeArgument), Scale(half, 1), x);
 }
 
 template <Real F>
 F AtanhRare(F x) {
   return Override(Override(x, MagnitudeIsAtLeast(x, 1), kNanWord), IsOneOrMinusOne(x),
-                  (HighWord(x) & kSignBit) | kInfinityWord);
+                  HighWord(x) | kInfinityWord);
 }
 
-// 2 atanh x = log(a/b) with a, b = 1 +- x, so s = (a - 2^k b) / (a + 2^k b). With u = 1 - 2^k b,
-// which is exact once b is rounded, s = (u + x) / (2 - u + x).
+// 2 atanh x = log(2/b - 1) with b = 1 - x, so s = (u + x) / (2 + v), where u = 1 - 2^k b and
+// v = (2^k - 1) b. u is exact once b is rounded. At k = 1, v and its product round within 0.3.
 template <Real F>
 F Atanh(F signed_x) {
   const F x = Abs(signed_x);
-  const F a = 1.0 + x;
   const F b = 1.0 - x;
   const F b_error = (1.0 - b) - x;
-  const auto k = NearestExponent(a * ReciprocalSeed(b));
+  const auto k = NearestExponent(ReciprocalSeed(b) - 0.5) + 1;
   const F power = PowerOfTwo<F>(k);
   const F u = fma(-power, b, 1.0);
-  const F d = fma(power, b, a);
-  const F d_head = Shorten(d);
-  const F d_tail = fma(power, b_error, ((2.0 - d_head) - u) + x);
-  const auto log = LogarithmFrom(k, u + x, d, [&](F q) {
-    return fma(-q, d_tail, fma(-power, b_error, fma(-q, d_head, u) + x));
+  const F v = fma(power, b, -b);
+  const F half = HalfLog(k, u + x, v + 2.0, [&](F q) {
+    return fma(-q, v, fma(-power, b_error, fma(q, -2.0, u) + x));
   });
   // Below 2^-27, x^3/3 is under 0.17 ULP.
   return Unless<AtanhRare<F>>(MagnitudeIsOutside(signed_x, 0x1p-27, 1),
-                              FlipSign(HalfLog(log), HighWord(signed_x)), signed_x);
+                              FlipSign(half, HighWord(signed_x)), signed_x);
 }
 
 }  // namespace spirv_fix_f64

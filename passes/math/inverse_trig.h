@@ -1,5 +1,8 @@
-// asin, acos, atan and atan2.
+// asin, acos, atan and atan2. Arguments under 1/2 need no root and no division, so those stand in a
+// branch; the series stands outside it, and lanes on both sides run it together.
 #pragma once
+
+#include <tuple>
 
 #include "passes/math/coefficients.h"
 #include "passes/math/split.h"
@@ -7,19 +10,20 @@
 
 namespace spirv_fix_f64 {
 
-// From 1/2 on, asin|x| = pi/2 - 2 asin sqrt(z), z = (1 - |x|)/2, so one series serves all.
-template <Real F>
-struct ArcsineArgument {
-  Bool<F> is_folded;
-  F z;
-  Split<F> root;
-};
+// A turn is a short multiple of kQuarterPiHead. This much of it makes it that multiple of pi/4.
+inline constexpr double kTurnTail = kQuarterPiTail / kQuarterPiHead;
 
+// The argument of the series, which from 1/2 on is that of FoldedArcsine.
 template <Real F>
-ArcsineArgument<F> FoldArcsine(F x) {
-  const auto is_folded = MagnitudeIsAtLeast(x, 0.5);
-  const F folded_z = fma(Abs(x), -0.5, 0.5);
-  return {is_folded, Select(is_folded, folded_z, x * x), Root(folded_z)};
+F ArcsineSquare(F x, Bool<F> is_folded) {
+  return Select(is_folded, fma(Abs(x), -0.5, 0.5), x * x);
+}
+
+// asin sqrt(z), z = (1 - |x|)/2, with a short head. The root 0.1, the series 0.35.
+template <Real F>
+Split<F> FoldedArcsine(F z, F series) {
+  const auto [head, tail] = Root(z);
+  return {head, fma((head + tail) * z, series, tail)};
 }
 
 template <Real F>
@@ -28,16 +32,22 @@ F AsinRare(F x) {
   return Override(result, MagnitudeIsAtLeast(x, 1) && !IsOneOrMinusOne(x), kNanWord);
 }
 
-// The series 0.3; folded, the root 0.06 more.
+// asin|x| = pi/2 - 2 asin sqrt(z). The heads subtract exactly, here and in AcosFolded.
+template <Real F>
+F AsinFolded(F x, F z, F series) {
+  const auto [head, tail] = FoldedArcsine(z, series);
+  const F half = (kPi / 4 - head) + (kHalfPiError / 2 - tail);
+  return Unless<AsinRare<F>>(MagnitudeIsOutside(x, kTiny, 1), FlipSign(Scale(half, 1), HighWord(x)),
+                             x);
+}
+
+// The series 0.4.
 template <Real F>
 F Asin(F x) {
-  const auto [is_folded, z, root] = FoldArcsine(x);
-  const F cube = Select(is_folded, root.head + root.tail, Abs(x)) * z;
+  const auto is_folded = MagnitudeIsOutside(x, kTiny, 0.5);
+  const F z = ArcsineSquare(x, is_folded);
   const F series = Polynomial(z, kAsin);
-  const F folded =
-      fma(root.head, -2.0, kPi / 2) + fma(fma(cube, series, root.tail), -2.0, kHalfPiError);
-  const F result = Select(is_folded, folded, fma(cube, series, Abs(x)));
-  return Unless<AsinRare<F>>(MagnitudeIsOutside(x, kTiny, 1), FlipSign(result, HighWord(x)), x);
+  return Unless<AsinFolded<F>>(is_folded, fma(x * z, series, x), x, z, series);
 }
 
 template <Real F>
@@ -45,58 +55,85 @@ F AcosRare(F x) {
   return Override(SelectWords<F>(IsNegative(x), kPi, 0.0), !IsOneOrMinusOne(x), kNanWord);
 }
 
-// With a the series' arcsine, acos x is pi/2 - a, or folded 2a or pi - 2a. Rounding a 0.25 where
-// it is not the last step, the series 0.3 where it is.
+// acos x is 2 asin sqrt(z), or for a negative x pi less that.
+template <Real F>
+F AcosFolded(F x, F z, F series) {
+  const auto [head, tail] = FoldedArcsine(z, series);
+  const F factor = SelectShort<F>(IsNegative(x), -2.0, 2.0);
+  const F turn = SelectShort<F>(IsNegative(x), 4 * kQuarterPiHead, 0.0);
+  return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1),
+                             fma(factor, head, turn) + fma(factor, tail, turn * kTurnTail), x);
+}
+
+// acos x = pi/2 - asin x. Rounding the arcsine 0.25, its series 0.1.
 template <Real F>
 F Acos(F x) {
-  const auto [is_folded, z, root] = FoldArcsine(x);
-  const F head = Select(is_folded, root.head, x);
-  const F tail = Select(is_folded, root.tail, 0.0);
-  const F turns = SelectShort<F>(is_folded && !IsNegative(x), 0.0, 1.0);
-  const F a = head + fma((head + tail) * z, Polynomial(z, kAsin), fma(turns, -kHalfPiError, tail));
-  const F result = Abs(fma(turns, -kPi / 2, a)) * SelectShort<F>(is_folded, 2.0, 1.0);
-  return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1), result, x);
+  const auto is_folded = MagnitudeIsAtLeast(x, 0.5);
+  const F z = ArcsineSquare(x, is_folded);
+  const F series = Polynomial(z, kAsin);
+  return Unless<AcosFolded<F>>(is_folded, kPi / 2 - (x + fma(x * z, series, -kHalfPiError)), x, z,
+                               series);
+}
+
+// An angle as sum + (atan t - t), with |t| <= 1/2.
+template <Real F>
+struct Slope {
+  F t;
+  Split<F> sum;
+  auto Fields() { return std::tie(t, sum); }
+};
+
+// turn + atan(n/d).
+template <Real F, class Residual>
+Slope<F> TurnedSlope(F turn, F n, F d, Residual residual) {
+  const auto [t, sum] = DivideBeside(turn, n, d, residual);
+  return {t.head + t.tail, {sum, fma(turn, kTurnTail, t.tail)}};
+}
+
+// The series 0.3, rounding t 0.1.
+template <Real F>
+F AngleOf(Slope<F> slope) {
+  const F z = slope.t * slope.t;
+  return slope.sum.head + fma(slope.t * z, Polynomial(z, kAtan), slope.sum.tail);
 }
 
 inline constexpr double kArctangentLow = 0x1p-119;
 inline constexpr double kArctangentHigh = 0x1p119;
 
+// atan|x| is pi/4 + atan((|x| - 1)/(|x| + 1)) up to 2, and then pi/2 + atan(-1/|x|). The residual's
+// product rounds within 0.17, where the series is short of its worst.
+template <Real F>
+Slope<F> AtanTurned(F x) {
+  const auto is_steep = MagnitudeIsAtLeast(x, 2);
+  const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
+  const F turn = SelectShort<F>(is_steep, 2 * kQuarterPiHead, kQuarterPiHead);
+  const F n = fma(cosine, Abs(x), -1.0);
+  return TurnedSlope(turn, n, Abs(x) + cosine,
+                     [&](F q) { return fma(-q, Abs(x), fma(-q, cosine, n)); });
+}
+
 // atan2(y, x) within the limits above. Turning (|x|, |y|) back by 0, 1 or 2 eighths leaves a slope
-// t within +-1/2, whose numerator is exact. The series 0.3, rounding t 0.1.
+// within +-1/2, whose numerator is exact.
 template <Real F>
 F Arctangent(F y, F x) {
-  constexpr uint32_t kDoubling = 1 << kExponentShift;
-  const auto is_flat = Magnitude(y) + kDoubling <= Magnitude(x);
-  const auto is_steep = Magnitude(x) + kDoubling <= Magnitude(y);
+  constexpr int kDoubling = 1 << kExponentShift;
+  const auto steepness =
+      Signed(Magnitude(y) - Magnitude(x) - SubtractWithBorrow(LowWord(y), LowWord(x)).high);
+  const auto is_flat = steepness < -kDoubling;
+  const auto is_steep = steepness >= kDoubling;
   const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
   const F sine = SelectShort<F>(is_flat, 0.0, 1.0);
-  const F turn =
-      SelectShort<F>(is_flat, 0.0, SelectShort<F>(is_steep, 2 * kQuarterPiHead, kQuarterPiHead));
   // For a negative x the angle is pi - a = -(a - pi).
-  const F offset = turn + SelectShort<F>(IsNegative(x), -4 * kQuarterPiHead, 0.0);
+  const F turn = fma(sine - cosine, kQuarterPiHead,
+                     SelectShort<F>(IsNegative(x), -3 * kQuarterPiHead, kQuarterPiHead));
 
   const F n = fma(cosine, Abs(y), -(sine * Abs(x)));
   const F d = fma(sine, Abs(y), cosine * Abs(x));
   const F d_head = Shorten(d);
   const F d_tail = fma(sine, Abs(y), cosine * Abs(x) - d_head);
-  const auto slope =
-      DivideBeside(offset, n, d, [&](F q) { return fma(-q, d_tail, fma(-q, d_head, n)); });
-  const F t = slope.head + slope.tail;
-  const F z = t * t;
-  const F tail = fma(offset, kQuarterPiTail / kQuarterPiHead, slope.tail);
-  const F angle = (offset + slope.head) + fma(t * z, Polynomial(z, kAtan), tail);
+  const F angle =
+      AngleOf(TurnedSlope(turn, n, d, [&](F q) { return fma(-q, d_tail, fma(-q, d_head, n)); }));
   return FlipSign(angle, HighWord(y) ^ HighWord(x));
-}
-
-template <Real F>
-F AtanRare(F x) {
-  return SelectWords(MagnitudeIsAtLeast(x, 1) && !IsNan(x), WithSignOf<F>(kPi / 2, x), x);
-}
-
-template <Real F>
-F Atan(F x) {
-  return Unless<AtanRare<F>>(MagnitudeIsOutside(x, kArctangentLow, kArctangentHigh),
-                             Arctangent<F>(x, 1.0), x);
 }
 
 // Only the ratio counts, and past 2^+-64 it only scales an angle near zero.
@@ -118,6 +155,24 @@ F Atan2(F y, F x) {
   return Unless<Atan2Rare<F>>(MagnitudeIsOutside(y, kArctangentLow, kArctangentHigh) ||
                                   MagnitudeIsOutside(x, kArctangentLow, kArctangentHigh),
                               Arctangent(y, x), y, x);
+}
+
+// As branches: NVIDIA's compiler would pull a few selects onto the usual path.
+template <Real F>
+F AtanRare(F x) {
+  return If(
+      MagnitudeIsAtLeast(x, 1),
+      [&] { return If(IsNan(x), [&] { return x; }, [&] { return WithSignOf<F>(kPi / 2, x); }); },
+      [&] { return x; });
+}
+
+template <Real F>
+F Atan(F x) {
+  const F size = FromWords(Tag<F>(), Magnitude(x), LowWord(x));
+  const F angle =
+      AngleOf(Unless<AtanTurned<F>>(MagnitudeIsAtLeast(x, 0.5), Slope<F>{size, {size, 0.0}}, x));
+  return Unless<AtanRare<F>>(MagnitudeIsOutside(x, kTiny, kArctangentHigh),
+                             FlipSign(angle, HighWord(x)), x);
 }
 
 }  // namespace spirv_fix_f64

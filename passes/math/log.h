@@ -20,15 +20,12 @@ Int<F> NearestExponent(F x) {
   return Signed(HighWord(x) - HighWordOf(0.70710678118654757)) >> kExponentShift;
 }
 
-// k ln2 + 2 atanh(n/d), for |n/d| <= 0.1716; `residual` is as for Divide. The quotient 0.1, the
-// series 0.1.
-template <Real F, class Residual>
-Logarithm<F> LogarithmFrom(Int<F> exponent, F n, F d, Residual residual) {
-  const F k = FromInt(Tag<F>(), exponent);
-  const auto [head, tail] = DivideBeside(k, n, d, residual);
-  const F s = head + tail;
-  const F z = s * s;
-  return {k, {head, fma(s * z, Polynomial(z, kAtanh), tail)}};
+// atanh s for |s| <= 0.1716. The quotient that gives s 0.1, the series 0.1.
+template <Real F>
+Split<F> SmallAtanh(Split<F> s) {
+  const F whole = s.head + s.tail;
+  const F z = whole * whole;
+  return {s.head, fma(whole * z, Polynomial(z, kAtanh), s.tail)};
 }
 
 // log(2^k m) = k ln2 + 2 atanh((m - 1) / (m + 1)). The residual's product rounds within 0.1.
@@ -37,19 +34,18 @@ Logarithm<F> LogarithmOf(Scaled<F> x) {
   const auto k = NearestExponent(x.mantissa);
   const F m = Scale(x.mantissa, -k);
   const F f = m - 1.0;
-  return LogarithmFrom(k + x.exponent, f, m + 1.0,
-                       [&](F q) { return fma(-q, f, fma(q, -2.0, f)); });
+  const F real_k = FromInt(Tag<F>(), k + x.exponent);
+  // Either sign of the offset serves. With this one log(e) is 1 also where fma is split.
+  const auto s =
+      DivideBeside(-real_k, f, m + 1.0, [&](F q) { return fma(-q, f, fma(q, -2.0, f)); });
+  return {real_k, SmallAtanh(s.quotient)};
 }
 
 // The heads add exactly, here and in BinaryLog.
 template <Real F>
-F HalfLog(Logarithm<F> log) {
-  return fma(log.k, kLn2Head / 2, log.atanh.head) + fma(log.k, kLn2Tail / 2, log.atanh.tail);
-}
-
-template <Real F>
 F NaturalLog(Logarithm<F> log) {
-  return HalfLog(log) * 2.0;
+  const auto [head, tail] = log.atanh;
+  return (fma(log.k, kLn2Head / 2, head) + fma(log.k, kLn2Tail / 2, tail)) * 2.0;
 }
 
 template <Real F>

@@ -20,7 +20,8 @@ Split<F> PreciseHalfLog(Scaled<F> x) {
   const auto past_first = HighWord(m) >= HighWordOf(1.118);
   const auto past_second = HighWord(m) >= HighWordOf(1.3975);
   const F c = SelectShort<F>(past_second, 1.5625, SelectShort<F>(past_first, 1.25, 1.0));
-  const F j = SelectShort<F>(past_second, 2.0, SelectShort<F>(past_first, 1.0, 0.0));
+  const F half_log_c = SelectShort<F>(past_second, kLnFiveQuartersHead,
+                                      SelectShort<F>(past_first, kLnFiveQuartersHead / 2, 0.0));
   const F k = FromInt(Tag<F>(), exponent + x.exponent);
 
   // s = q + low to 2^-70: the reciprocal takes a cubic step.
@@ -41,8 +42,9 @@ Split<F> PreciseHalfLog(Scaled<F> x) {
   const F z = s * s;
   const F series = fma(s * z * z, Polynomial(z, kAtanhNarrow), fma(q, cube_tail, low));
 
-  const F base = fma(k, kLn2Head / 2, j * (kLnFiveQuartersHead / 2));
-  const F small = fma(k, kLn2Tail / 2, fma(j, kLnFiveQuartersTail / 2, series));
+  const F base = fma(k, kLn2Head / 2, half_log_c);
+  const F small =
+      fma(k, kLn2Tail / 2, fma(half_log_c, kLnFiveQuartersTail / kLnFiveQuartersHead, series));
   const F head = Shorten(fma(q, third, base + q));
   return {head, fma(q, third, (base - head) + q) + small};
 }
@@ -56,14 +58,18 @@ struct Power {
 };
 
 template <Real F>
-Power<F> PowerOfMagnitude(F x, F y) {
-  const Scaled<F> as_given = {FromWords(Tag<F>(), Magnitude(x), LowWord(x)), 0};
-  const auto log =
-      PreciseHalfLog(Unless<Normalize<F>>(!MagnitudeIsAtLeast(x, kSmallestNormal), as_given, x));
+Power<F> PowerOf(Scaled<F> x, F y) {
+  const auto log = PreciseHalfLog(x);
   const F twice_y = y + y;
   const auto [y_head, y_tail] = SplitShort(twice_y);
   const F head = y_head * log.head;
   return {ExpOfSum<F>({head, fma(y_tail, log.head, twice_y * log.tail)}), head};
+}
+
+// The same where x is normal.
+template <Real F>
+Power<F> PowerOfMagnitude(F x, F y) {
+  return PowerOf<F>({FromWords(Tag<F>(), Magnitude(x), LowWord(x)), 0}, y);
 }
 
 template <Real F>
@@ -90,7 +96,10 @@ inline constexpr double kHugeExponent = 0x1p64;
 
 // The cases of C99 F.9.4.4, each overriding those before it.
 template <Real F>
-F PowRare(F x, F y, Power<F> power) {
+F PowRare(F x, F y, Power<F> usual) {
+  const Power<F> power = If(
+      MagnitudeIsAtLeast(x, kSmallestNormal) || IsZero(x), [&] { return usual; },
+      [&] { return PowerOf(Normalize(x), y); });
   const auto is_extreme = IsZero(x) || !IsFinite(x) || MagnitudeIsAtLeast(y, kHugeExponent) ||
                           MagnitudeIsAtLeast(power.rough_log, kExpFiniteLimit);
   const auto grows = MagnitudeIsAtLeast(x, 1) != IsNegative(y);

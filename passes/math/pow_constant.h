@@ -29,23 +29,30 @@ Split<F> PositivePower(F x, unsigned n) {
 }
 
 template <Real F>
+F Inverse(Split<F> x) {
+  const F whole = x.head + x.tail;
+  return Divide<F>(1.0, whole, SignedReciprocalSeed(whole),
+                   [&](F q) { return fma(-q, x.tail, fma(-q, x.head, 1.0)); });
+}
+
+template <Real F>
 F IntegerPower(F x, int n) {
   if (n == 1) return x;
   if (n == 2) return x * x;
   const auto power = PositivePower(x, static_cast<unsigned>(std::abs(n)));
-  return n > 0 ? power.head + power.tail : Quotient<F>({1.0, 0.0}, power);
+  return n > 0 ? power.head + power.tail : Inverse(power);
 }
 
 // x^y, if y is 1/2, -1/2 or a small integer. Bases that are far from 1 take the general form.
 template <Real F>
 std::optional<F> PowWithExponent(F x, double y) {
-  constexpr int kSeedRange = 120;
+  constexpr int kSeedRange = 118;
   constexpr int kProductRange = 900;
   if (y == 0) return F(1.0);
   if (std::fabs(y) == 0.5) {
     const auto root = Root(x);
     return Unless<Pow<F>>(IsOutside(x, std::ldexp(1, -kSeedRange), std::ldexp(1, kSeedRange)),
-                          y > 0 ? root.head + root.tail : Quotient<F>({1.0, 0.0}, root), x, F(y));
+                          y > 0 ? root.head + root.tail : Inverse(root), x, F(y));
   }
   if (y != std::trunc(y) || std::fabs(y) > kLargestUnrolledExponent) return std::nullopt;
   const int n = static_cast<int>(y);

@@ -3,7 +3,8 @@
 // The algorithms assume that +, -, * and fma are at least as accurate as binary64 rounded to
 // nearest, where fma may be a multiply and an add. They compute only with zeros (of either sign)
 // and normal numbers, and a subnormal may act as any number as tiny. Everything else is classified
-// and built through words, and whatever arithmetic made of it on the usual path is discarded.
+// and built through words, and whatever arithmetic made of it on the usual path is discarded;
+// but x - 1 must not make a finite number under 2^1023 of an infinity or NaN.
 #pragma once
 
 #include <concepts>
@@ -34,7 +35,7 @@ concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int
   { Scale(x, integer) } -> std::same_as<F>;
   // -x where bit 31 of the word is set, else x.
   { FlipSign(x, word) } -> std::same_as<F>;
-  // Short approximations, within 2^-19.4, for x in [2^-120, 2^120].
+  // Within 2^-19.2, for x in [2^-120, 2^120].
   { ReciprocalSeed(x) } -> std::same_as<F>;
   { InverseSqrtSeed(x) } -> std::same_as<F>;
 };
@@ -51,20 +52,6 @@ F Polynomial(F x, const Series& series) {
   const auto c = series.terms;
   F sum = c.back();
   for (size_t i = c.size() - 1; i-- > 0;) sum = fma(sum, x, c[i]);
-  return sum;
-}
-
-// Polynomial(x, condition ? a : b), for a and b of one length. A value type may overload it.
-template <class F>
-F Polynomial(F x, Bool<F> condition, const Series& a, const Series& b) {
-  const auto coefficient = [&](size_t i) {
-    const F from_a = a.terms[i];
-    const F from_b = b.terms[i];
-    return FromWords(Tag<F>(), Select(condition, HighWord(from_a), HighWord(from_b)),
-                     Select(condition, LowWord(from_a), LowWord(from_b)));
-  };
-  F sum = coefficient(a.terms.size() - 1);
-  for (size_t i = a.terms.size() - 1; i-- > 0;) sum = fma(sum, x, coefficient(i));
   return sum;
 }
 
@@ -114,15 +101,15 @@ Double<M> FlipSign(Double<M> x, Word<Double<M>> sign) {
   return WithHighWord(x, HighWord(x) ^ (sign & kSignBit));
 }
 
-// A 32-bit `op` of the high word of x. Integers do both conversions, which are slow as
-// instructions. Each is rounded to within 2^-21, and Vulkan holds `op` to 2.5 ULP.
+// A 32-bit `op` of the high word of x. One integer instruction does each conversion. Vulkan holds
+// `op` to 2.5 ULP. The low word adds under 2^-21 whatever it holds, and clearing it would cost.
 template <Op op, class M>
 Double<M> Seed(Double<M> x) {
   constexpr uint32_t kBiasDifference = (1023 - 127) << kExponentShift;
   constexpr uint32_t kHalfUnit = 4;
   const auto narrow = FloatFromBits((HighWord(x) << 3) + (kHalfUnit - (kBiasDifference << 3)));
   const auto seed = Bits(narrow.template Apply<op>());
-  return FromWords(Tag<Double<M>>(), ((seed + kHalfUnit) >> 3) + kBiasDifference, 0);
+  return FromWords(Tag<Double<M>>(), (seed >> 3) + kBiasDifference, seed);
 }
 
 template <class M>

@@ -2,6 +2,8 @@
 // are exact. Quotients and roots come from 32-bit seeds, as drivers' own may be 1.5 ULP off.
 #pragma once
 
+#include <tuple>
+
 #include "passes/math/real.h"
 #include "passes/math/words.h"
 
@@ -12,6 +14,7 @@ template <Real F>
 struct Split {
   F head;
   F tail;
+  auto Fields() { return std::tie(head, tail); }
 };
 
 template <Real F>
@@ -41,46 +44,55 @@ Integer<F> Floor(F x, double scale, double offset) {
   return {shifted - kShifter, Signed(HighWord(shifted) - HighWordOf(kShifter))};
 }
 
-// 1/d to 2^-39, from its seed.
+// The integer nearest to x scale, within +-2^31: the sum has it in its low word.
+template <Real F>
+Integer<F> Nearest(F x, double scale) {
+  constexpr double kShifter = 0x1.8p52;
+  const F shifted = fma(x, scale, kShifter);
+  return {shifted - kShifter, Signed(LowWord(shifted))};
+}
+
+// 1/d to 2^-38.4, from its seed.
 template <Real F>
 F RefineReciprocal(F d, F seed) {
   return fma(fma(-d, seed, 1.0), seed, seed);
 }
 
-// n/d as a short head and a tail, to 2^-58. `n` need only be good to 2^-20 and `d` to 2^-40:
-// the accuracy comes from `residual(q)`, which is n - q d for a short q.
+// n/d, rounded from within 2^-57. `n` need only be good to 2^-20 and `d` to 2^-40: the accuracy
+// comes from `residual(q)`, which is n - q d for a short q.
 template <Real F, class Residual>
-Split<F> Divide(F n, F d, F seed, Residual residual) {
+F Divide(F n, F d, F seed, Residual residual) {
   const F head = Shorten(n * seed);
-  return {head, residual(head) * RefineReciprocal(d, seed)};
+  return fma(residual(head), RefineReciprocal(d, seed), head);
 }
 
-// The same for a positive d, with a head that adds exactly to the short number `offset`.
-template <Real F, class Residual>
-Split<F> DivideBeside(F offset, F n, F d, Residual residual) {
-  const F seed = ReciprocalSeed(d);
-  const F head = Shorten(fma(n, seed, offset)) - offset;
-  return {head, residual(head) * RefineReciprocal(d, seed)};
-}
-
-// n/d rounded, to 0.55 ULP, for short heads and d of either sign.
 template <Real F>
-F Quotient(Split<F> n, Split<F> d) {
-  const F whole_d = d.head + d.tail;
-  const F seed = FlipSign(ReciprocalSeed(Abs(whole_d)), HighWord(whole_d));
-  const auto [head, tail] = Divide(n.head, whole_d, seed, [&](F q) {
-    return fma(-q, d.tail, fma(-q, d.head, n.head) + n.tail);
-  });
-  return head + tail;
+F SignedReciprocalSeed(F d) {
+  return FlipSign(ReciprocalSeed(FlipSign(d, HighWord(d))), HighWord(d));
+}
+
+template <Real F>
+struct OffsetQuotient {
+  Split<F> quotient;
+  // offset + quotient.head, exactly.
+  F sum;
+};
+
+// The same unrounded, for a positive d, with a short head that adds exactly to a short `offset`.
+template <Real F, class Residual>
+OffsetQuotient<F> DivideBeside(F offset, F n, F d, Residual residual) {
+  const F seed = ReciprocalSeed(d);
+  const F sum = Shorten(fma(n, seed, offset));
+  const F head = sum - offset;
+  return {{head, residual(head) * RefineReciprocal(d, seed)}, sum};
 }
 
 // sqrt(w) as a short head and a tail, to 2^-57. `w` need only be good to 2^-21: the accuracy comes
 // from `residual(s)`, which is w - s^2 for a short s.
 template <Real F, class Residual>
 Split<F> Root(F w, Residual residual) {
-  const F seed = InverseSqrtSeed(w);
-  const F half_seed = Scale(seed, -1);
-  const F head = Shorten(w * seed);
+  const F half_seed = InverseSqrtSeed(Scale(w, 2));
+  const F head = Scale(Shorten(w * half_seed), 1);
   // The tail is residual / (2 head + tail).
   const F rough_tail = residual(head) * half_seed;
   const F error = fma(-fma(head, 2.0, rough_tail), half_seed, 1.0);

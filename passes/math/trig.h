@@ -1,7 +1,7 @@
 // sin, cos and tan.
 #pragma once
 
-#include <tuple>
+#include <array>
 
 #include "passes/math/coefficients.h"
 #include "passes/math/split.h"
@@ -10,48 +10,62 @@
 
 namespace spirv_fix_f64 {
 
-// The cosine or the sine of |x| <= pi/4, as one formula with selected operands. The sine: the
-// series 0.33, the slope 0.07. The cosine: rounding z 0.25, the series 0.08.
+// The tail of sin r, or with `halvings` = 1 of 2 sin(r/2), after the head of r. For sin r near
+// pi/4, rounding r 0.15 and the series 0.31.
 template <Real F>
-F CosineOrSine(Bool<F> is_cosine, Split<F> x) {
-  const F r = x.head + x.tail;
-  const F r_error = (x.head - r) + x.tail;
-  const F z = r * r;
-  const F first = Select(is_cosine, F(1.0), r);
-  const F second = SelectShort<F>(is_cosine, -0.5, 0.0);
-  const F head = fma(z, second, first);
-  const F head_error = fma(z, second, first - head);
-  // The derivative needs few bits; 55/64 is within 0.16 of cos r.
-  const F slope = SelectShort<F>(is_cosine, FlipSign(r, kSignBit), 55.0 / 64);
-  return head + fma(z * Select(is_cosine, z, r), Polynomial(z, is_cosine, kCos, kSin),
-                    fma(r_error, slope, head_error));
+F SineTail(Angle<F> x, Word<F> halvings) {
+  const F z = Scale(x.r * x.r, Signed(halvings) * -2);
+  return fma(x.r * z, Polynomial(z, kSin), x.exact_r.tail);
 }
 
+// cos r = 1 - c^2/2, with the chord c = 2 sin(r/2). Rounding c^2 0.25, the chord's tail 0.12.
+template <Real F>
+F CosineFromChord(Split<F> chord) {
+  const auto [head, tail] = chord;
+  return fma(fma(head, head, tail * fma(head, 2.0, tail)), -0.5, 1.0);
+}
+
+// One series serves both parities, with no select among its coefficients.
 template <Real F>
 F SineOf(Angle<F> x) {
-  return FlipSign(CosineOrSine((x.quarters & 1) != 0, x.remainder), x.quarters << 30);
+  const auto odd = x.quarters & 1;
+  const Split<F> sum = {x.exact_r.head, SineTail(x, odd)};
+  return FlipSign(Select(odd != 0, CosineFromChord(sum), sum.head + sum.tail), x.quarters << 30);
 }
 
 template <Real F>
 F CosineOf(Angle<F> x) {
-  return SineOf<F>({x.quarters + 1, x.remainder});
+  return SineOf<F>({x.quarters + 1, x.r, x.exact_r});
 }
 
-// tan r = r / (r cot r), and a quarter turn on it is minus the inverse. r cot r 0.15.
+// The same bits as those two, from one series of each parity.
+template <Real F>
+std::array<F, 2> SineAndCosineOf(Angle<F> x) {
+  const F cosine = CosineFromChord<F>({x.exact_r.head, SineTail(x, 1)});
+  const F sine = x.exact_r.head + SineTail(x, 0);
+  const auto is_odd = (x.quarters & 1) != 0;
+  return {FlipSign(Select(is_odd, cosine, sine), x.quarters << 30),
+          FlipSign(Select(is_odd, sine, cosine), (x.quarters + 1) << 30)};
+}
+
+// With r cot r = 1 - g, tan r = r / (1 - g), and a quarter turn on it is (1 - g) / -r. Rounding g
+// 0.16, its product 0.16, its series 0.1.
 template <Real F>
 F TangentOf(Angle<F> x) {
-  const auto r = WithShortHead(x.remainder);
-  const F whole_r = x.remainder.head + x.remainder.tail;
-  const F z = whole_r * whole_r;
-  const F series = fma(z, Polynomial(z, kCot), r.tail * (whole_r + r.head) * -kThirdHead);
-  const F exact_z = r.head * r.head;
-  const F cot_head = Shorten(fma(exact_z, -kThirdHead, 1.0) + series);
-  const F cot_tail = fma(exact_z, -kThirdHead, 1.0 - cot_head) + series;
+  const F head = x.exact_r.head;
+  const F tail = x.exact_r.tail;
+  const F z = x.r * x.r;
+  const F third = head * kThirdHead;
+  const F g = fma(third, head, fma(-z, Polynomial(z, kCot), tail * fma(x.r, kThirdHead, third)));
+  const F cot = 1.0 - g;
 
   const auto is_odd = (x.quarters & 1) != 0;
-  const Split<F> n = {SelectShort(is_odd, cot_head, r.head), Select(is_odd, cot_tail, r.tail)};
-  const Split<F> d = {SelectShort(is_odd, r.head, cot_head), Select(is_odd, r.tail, cot_tail)};
-  return FlipSign(Quotient(n, d), x.quarters << 31);
+  const F d = Select(is_odd, FlipSign(x.r, kSignBit), cot);
+  return Divide(Select(is_odd, cot, x.r), d, SignedReciprocalSeed(d), [&](F q) {
+    const F of_r = SelectShort<F>(is_odd, q, 1.0);
+    const F of_cot = SelectShort<F>(is_odd, 1.0, FlipSign(q, kSignBit));
+    return fma(of_r, tail, fma(of_cot, -g, fma(of_r, head, of_cot)));
+  });
 }
 
 template <Real F>
@@ -67,8 +81,7 @@ F TrigRare(F x, F at_tiny) {
 template <Real F, F (*kernel)(Angle<F>)>
 F Trig(F x, F at_tiny) {
   const auto angle = ReduceOrdinary(x);
-  return Unless<TrigRare<F, kernel>>(NeedsRareReduction(x, angle.remainder), kernel(angle), x,
-                                     at_tiny);
+  return Unless<TrigRare<F, kernel>>(NeedsRareReduction(x, angle.r), kernel(angle), x, at_tiny);
 }
 
 template <Real F>
@@ -87,42 +100,15 @@ F Tan(F x) {
 }
 
 template <Real F>
-struct SineAndCosine {
-  F sine;
-  F cosine;
-  auto Fields() { return std::tie(sine, cosine); }
-};
-
-// Both series without selects; the same bits as SineOf and CosineOf.
-template <Real F>
-SineAndCosine<F> SineAndCosineOf(Angle<F> x) {
-  const F sine = CosineOrSine<F>(false, x.remainder);
-  const F cosine = CosineOrSine<F>(true, x.remainder);
-  const auto is_odd = (x.quarters & 1) != 0;
-  return {FlipSign(Select(is_odd, cosine, sine), x.quarters << 30),
-          FlipSign(Select(is_odd, sine, cosine), (x.quarters + 1) << 30)};
-}
-
-template <Real F>
-SineAndCosine<F> SinCosRare(F x) {
+std::array<F, 2> SinCosRare(F x) {
   const auto [sine, cosine] = SineAndCosineOf(ReduceAny(x));
   return {OverrideEnds(sine, x, x), OverrideEnds<F>(cosine, x, 1.0)};
 }
 
-template <Real F>
-SineAndCosine<F> SinCos(F x) {
+template <Real F, size_t index>
+F SinOrCosOfPair(F x) {
   const auto angle = ReduceOrdinary(x);
-  return Unless<SinCosRare<F>>(NeedsRareReduction(x, angle.remainder), SineAndCosineOf(angle), x);
-}
-
-template <Real F>
-F SinBesideCos(F x) {
-  return SinCos(x).sine;
-}
-
-template <Real F>
-F CosBesideSin(F x) {
-  return SinCos(x).cosine;
+  return Unless<SinCosRare<F>>(NeedsRareReduction(x, angle.r), SineAndCosineOf(angle), x)[index];
 }
 
 }  // namespace spirv_fix_f64

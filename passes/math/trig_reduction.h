@@ -15,24 +15,29 @@ template <Real F>
 struct Angle {
   // Only the last two bits count.
   Word<F> quarters;
-  Split<F> remainder;
+  // The remainder: rounded, and with a short head.
+  F r;
+  Split<F> exact_r;
 };
 
-// Cody and Waite's method. The head is exact; the tail is good to 2^-85 x.
+// Cody and Waite's method. The first step is exact; the second is good to 2^-87 x.
 template <Real F>
 Angle<F> ReduceOrdinary(F x) {
-  const auto k = Floor(x, kTwoOverPi, 0.5);
-  return {Bits(k.word), {fma(k.real, -kHalfPiHead, x), k.real * -kHalfPiTail}};
+  const auto k = Nearest(x, kTwoOverPi);
+  const F rough = fma(k.real, -kHalfPiHead, x);
+  const auto [head, tail] = SplitShort(rough);
+  return {Bits(k.word), fma(k.real, -kHalfPiTail, rough), {head, fma(k.real, -kHalfPiTail, tail)}};
 }
 
-// Whether x is out of ReduceOrdinary's range, or so near a multiple of pi/2 that the error of the
-// tail passes 0.02.
+// Whether x is out of ReduceOrdinary's range, or so near a multiple of pi/2 that the second step is
+// over a twelfth of r. Up to there its roundings cost 0.27, and the series nothing.
 template <Real F>
-Bool<F> NeedsRareReduction(F x, Split<F> remainder) {
-  constexpr uint32_t kCancelledBits = 27;
-  const auto raised =
-      (HighWord(remainder.head + remainder.tail) << 1) + (kCancelledBits << (kExponentShift + 1));
-  return MagnitudeIsOutside(x, kTiny, 0x1.9p19) || raised < HighWord(x) << 1;
+Bool<F> NeedsRareReduction(F x, F r) {
+  constexpr uint32_t kCancelledBits = 31 << kExponentShift;
+  constexpr uint32_t kLow = HighWordOf(kTiny);
+  const auto above_low = (HighWord(x) << 1) - 2 * kLow;
+  return MagnitudeIsOutside(x, kTiny, 0x1.9p22) ||
+         (HighWord(r) << 1) + 2 * (kCancelledBits - kLow) < above_low;
 }
 
 // 192 bits of kTwoOverPiBits from `position` on. Selects shift the table into place, since an array
@@ -92,11 +97,11 @@ Angle<F> ReduceAny(F x) {
   const F head = Shorten(first + second + third);
   const F tail = (first - head) + second + third + fourth;
 
-  const auto quarters = (turns[0] >> 30) - back;
   const auto sign = back ^ HighWord(x);
-  return {
-      Select(IsNegative(x), -quarters, quarters),
-      {FlipSign(head * kHalfPiHead, sign), FlipSign(fma(tail, kPi / 2, head * kHalfPiTail), sign)}};
+  const auto r = WithShortHead<F>(
+      {FlipSign(head * kHalfPiHead, sign), FlipSign(fma(tail, kPi / 2, head * kHalfPiTail), sign)});
+  const auto quarters = (turns[0] >> 30) - back;
+  return {Select(IsNegative(x), -quarters, quarters), r.head + r.tail, r};
 }
 
 }  // namespace spirv_fix_f64

@@ -16,7 +16,7 @@ inline constexpr uint32_t kInfinityWord = 0x7ff00000;
 inline constexpr uint32_t kNanWord = 0x7ff80000;
 inline constexpr double kSmallestNormal = 0x1p-1022;
 // Below this an odd function is x itself; above it no step of one underflows in a way that matters.
-inline constexpr double kTiny = 0x1p-800;
+inline constexpr double kTiny = 0x1p-400;
 
 constexpr uint32_t HighWordOf(double x) {
   return static_cast<uint32_t>(std::bit_cast<uint64_t>(x) >> 32);
@@ -104,9 +104,11 @@ Bool<F> IsNan(F x) {
   return !IsFinite(x) && !HasMagnitude(x, kInfinityWord);
 }
 
+// Spelled unlike FlipSign, or drivers share a step of the two and the usual path pays for it.
 template <Real F>
 F WithSignOf(F magnitude, F x) {
-  return FromWords(Tag<F>(), HighWord(magnitude) | (HighWord(x) & kSignBit), LowWord(magnitude));
+  const auto high = HighWord(magnitude);
+  return FromWords(Tag<F>(), Select(IsNegative(x), high + kSignBit, high), LowWord(magnitude));
 }
 
 // mantissa 2^exponent.

@@ -55,40 +55,35 @@ class FixedSeries {
   int exponent_;
 };
 
-// The series `condition ? first : second`, to 2^-56 of its largest partial sum.
+// To 2^-56 of the largest partial sum.
 template <class M>
-Unpacked<M> FixedPolynomial(Unpacked<M> x, Value<M, bool> condition, const Series& first,
-                            const Series& second) {
+Unpacked<M> FixedPolynomial(Unpacked<M> x, const Series& series) {
   using W = Value<M, uint32_t>;
-  const int argument_exponent = FixedSeries::ArgumentExponent(std::max(first.reach, second.reach));
-  const FixedSeries a(first, argument_exponent);
-  const FixedSeries b(second, argument_exponent);
-  const auto magnitude = [&](size_t i) {
-    return Select(condition, a.Magnitude<M>(i), b.Magnitude<M>(i));
-  };
+  const int argument_exponent = FixedSeries::ArgumentExponent(series.reach);
+  const FixedSeries fixed(series, argument_exponent);
+  const auto magnitude = [&](size_t i) { return fixed.Magnitude<M>(i); };
   const Wide<M, 2> t = ToFixed(x, 64 - argument_exponent);
 
   const W t_low = t[0] >> kHeadroom;
 
   // `crossed` is all ones where the sum's sign is not that of its first term. Complements stand
   // for negations.
-  Wide<M, 2> sum = magnitude(first.terms.size() - 1);
+  Wide<M, 2> sum = magnitude(series.terms.size() - 1);
   W crossed = 0;
-  for (size_t i = first.terms.size() - 1; i-- > 0;) {
+  for (size_t i = series.terms.size() - 1; i-- > 0;) {
     const Wide<M, 2> top = Product(sum[1], t[1]);
     const W rest = (top[0] >> kHeadroom) + MultiplyHigh(sum[1], t_low) + MultiplyHigh(sum[0], t[1]);
-    const W change = Select(condition, W(a.SignChange(i)), b.SignChange(i));
-    const W subtract = SignMask(x.sign) ^ change ^ crossed;
+    const W subtract = SignMask(x.sign) ^ fixed.SignChange(i) ^ crossed;
     const W low = magnitude(i)[0] + (rest ^ subtract);
     const W high =
         magnitude(i)[1] + ((top[1] ^ subtract) - subtract) + Bits(Signed(low) >> (32 - kHeadroom));
-    crossed = a.Dominates(i) && b.Dominates(i) ? W(0) : SignMask(high);
+    crossed = fixed.Dominates(i) ? W(0) : SignMask(high);
     sum = Join(high ^ crossed, (low ^ crossed) & ~0U >> kHeadroom);
   }
-  const W sign = Select(condition, W(a.SignMask(0)), b.SignMask(0)) ^ crossed;
-  const auto exponent = Select(condition, Int<W>(a.exponent() + kBias), b.exponent() + kBias);
-  const Unpacked<M> result = {sign & kSignBit, exponent, Join(sum[1], sum[0] << kHeadroom)};
-  return a.Dominates(0) && b.Dominates(0) ? NormalizeShort(result) : Cut(Normalize(result));
+  const W sign = crossed ^ fixed.SignMask(0);
+  const Unpacked<M> result = {sign & kSignBit, fixed.exponent() + kBias,
+                              Join(sum[1], sum[0] << kHeadroom)};
+  return fixed.Dominates(0) ? NormalizeShort(result) : Cut(Normalize(result));
 }
 
 }  // namespace spirv_fix_f64::softfloat::unrounded

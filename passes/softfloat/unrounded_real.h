@@ -74,11 +74,8 @@ struct Number {
     return Shorten(Number(Call<RoughInverseRoot<M>>(x.value)));
   }
 
-  friend Number Polynomial(Number x, Value<M, bool> condition, const Series& a, const Series& b) {
-    return Number(FixedPolynomial(x.value, condition, a, b));
-  }
   friend Number Polynomial(Number x, const Series& series) {
-    return Polynomial(x, true, series, series);
+    return Number(FixedPolynomial(x.value, series));
   }
 };
 
@@ -122,15 +119,21 @@ Integer<F> Floor(F x, double scale, double offset) {
   return {FromInt(Tag<F>(), Signed(sum.top())), Signed(sum.top())};
 }
 
+template <UnroundedReal F>
+Integer<F> Nearest(F x, double scale) {
+  return Floor(x, scale, 0.5);
+}
+
 // With seven bits to spare, quotients and roots need no tail.
 template <UnroundedReal F, class Residual>
-Split<F> DivideBeside(F /*offset*/, F /*n*/, F d, Residual residual) {
-  return {F(Call<Ratio<typename F::Machine>>(residual(F(0.0)).value, d.value)), 0.0};
+F Divide(F /*n*/, F d, F /*seed*/, Residual residual) {
+  return F(Call<Ratio<typename F::Machine>>(residual(F(0.0)).value, d.value));
 }
 
 template <UnroundedReal F, class Residual>
-Split<F> Divide(F n, F d, F /*seed*/, Residual residual) {
-  return DivideBeside<F>(0.0, n, d, residual);
+OffsetQuotient<F> DivideBeside(F offset, F n, F d, Residual residual) {
+  const F quotient = Divide<F>(n, d, 0.0, residual);
+  return {{quotient, 0.0}, offset + quotient};
 }
 
 template <UnroundedReal F, class Residual>

@@ -68,4 +68,16 @@ Bundle Unless(Value<M, bool> is_rare, Bundle usual, Arguments... arguments) {
                                                                             arguments...);
 }
 
+template <auto first, auto second, class Condition, class Argument>
+auto BranchToEither(Condition condition, Argument argument) {
+  return If(condition, [&] { return first(argument); }, [&] { return second(argument); });
+}
+
+// `condition ? first(argument) : second(argument)`, both in a shared function: for when neither
+// side is rare enough to pay for the other. May stand anywhere.
+template <auto first, auto second, class M, class Argument>
+auto Either(Value<M, bool> condition, Argument argument) {
+  return Call<BranchToEither<first, second, Value<M, bool>, Argument>>(condition, argument);
+}
+
 }  // namespace spirv_fix_f64

@@ -1,8 +1,9 @@
-// The algorithms against MPFR on the CPU. SPIRV_FIX_F64_SAMPLES raises the number of random inputs.
+// The algorithms against MPFR on the CPU.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <iostream>
+#include <numbers>
 
 #include "passes/math/pow_constant.h"
 #include "tests/math/host_math.h"
@@ -10,11 +11,6 @@
 
 namespace spirv_fix_f64::test {
 namespace {
-
-size_t SampleCount() {
-  const char* count = std::getenv("SPIRV_FIX_F64_SAMPLES");
-  return count != nullptr ? std::strtoull(count, nullptr, 10) : 200'000;
-}
 
 template <class Evaluate>
 void ExpectUnderOneUlp(std::string_view function, std::string_view label,
@@ -62,6 +58,14 @@ TEST(PowWithExponent, IsUnderOneUlpInEveryArithmetic) {
                     [](const HostArithmetic& arithmetic, Input input) {
                       return arithmetic.pow_with_exponent(input.x, input.y);
                     });
+}
+
+// The true value is 0.48 ULP below 1, so the bound alone would allow its neighbour.
+TEST(Log, OfEIsOne) {
+  for (const HostArithmetic& arithmetic : HostArithmetics()) {
+    const auto log = std::ranges::find(arithmetic.forms, "Log", &HostForm::name);
+    EXPECT_EQ(log->evaluate(std::numbers::e, 0), 1) << arithmetic.name;
+  }
 }
 
 TEST(Oracle, MeasuresInUlpAndInsistsOnExactAndSpecialValues) {

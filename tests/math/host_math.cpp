@@ -1,5 +1,7 @@
 #include "tests/math/host_math.h"
 
+#include <cstdlib>
+
 #include "passes/math/functions.h"
 #include "passes/math/pow_constant.h"
 #include "passes/value/host.h"
@@ -34,6 +36,11 @@ const std::vector<HostArithmetic>& HostArithmetics() {
       Instantiate<Arithmetic{.splits_fma = true, .flushes_subnormals = true, .seed_error = -3}>(
           "split, flushing, low seeds")};
   return arithmetics;
+}
+
+size_t SampleCount() {
+  const char* count = std::getenv("SPIRV_FIX_F64_SAMPLES");
+  return count != nullptr ? std::strtoull(count, nullptr, 10) : 200'000;
 }
 
 }  // namespace spirv_fix_f64::test

@@ -56,9 +56,15 @@ double Truth::ErrorOf(double result) const {
   if (std::isnan(result) || std::signbit(result) != std::signbit(rounded_)) return HUGE_VAL;
   if (result == rounded_) return std::fabs(offset_);
   if (std::isinf(rounded_)) return HUGE_VAL;
-  const double error = std::fabs(std::ldexp(result - rounded_, -ulp_exponent_) - offset_);
+  const double error = std::fabs(SignedErrorOf(result));
   return is_exact_ ? std::max(error, 1.0) : error;
 }
+
+double Truth::SignedErrorOf(double result) const {
+  return std::ldexp(result - rounded_, -ulp_exponent_) - offset_;
+}
+
+double Truth::ulp() const { return std::ldexp(1.0, ulp_exponent_); }
 
 void WorstCase::Add(Input at, double got, const Truth& truth) {
   const double error = truth.ErrorOf(got);

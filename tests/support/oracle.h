@@ -25,6 +25,9 @@ class Truth {
   // In ULP of the true value. Infinite for a wrong NaN, infinity or sign, and at least 1 for any
   // miss of a value that a double holds exactly.
   double ErrorOf(double result) const;
+  // (result - true value) / ulp(), where both are finite.
+  double SignedErrorOf(double result) const;
+  double ulp() const;
 
  private:
   double rounded_;
