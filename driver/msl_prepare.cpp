@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "driver/debug_scopes.h"
 #include "driver/msl_tables.h"
 #include "source/opt/build_module.h"
 #include "source/opt/ir_context.h"
@@ -76,6 +77,41 @@ void KeepOneEntryPoint(IRContext& context, std::string_view wanted) {
   for (Instruction* other : others) context.KillInst(other);
 }
 
+// SPIRV-Cross flattens a control point's struct and one level below. Past that it reads the wrong
+// member, or crashes. An emulated dvec3 or dvec4 is a struct.
+void RefuseNestedControlPoints(IRContext& context) {
+  using enum spv::Op;
+  if (!MetalStage(*context.module()->entry_points().begin()).starts_with("tes")) return;
+  const auto operand = [&](const Instruction* instruction, uint32_t index) {
+    return context.get_def_use_mgr()->GetDef(instruction->GetSingleWordInOperand(index));
+  };
+  context.module()->ForEachInst([&](const Instruction* chain) {
+    if (chain->opcode() != OpAccessChain && chain->opcode() != OpInBoundsAccessChain) return;
+    const Instruction* variable = operand(chain, 0);
+    if (variable->opcode() != OpVariable ||
+        spv::StorageClass(variable->GetSingleWordInOperand(0)) != spv::StorageClass::Input ||
+        context.get_decoration_mgr()->HasDecoration(variable->result_id(),
+                                                    spv::Decoration::Patch)) {
+      return;
+    }
+    const Instruction* type = operand(context.get_def_use_mgr()->GetDef(variable->type_id()), 1);
+    if (type->opcode() != OpTypeArray) return;
+    type = operand(type, 0);
+    int levels = type->opcode() == OpTypeStruct ? -1 : 0;
+    for (uint32_t i = 2; i < chain->NumInOperands() && type->opcode() != OpTypeVector; ++i) {
+      if (++levels > 1) {
+        throw std::runtime_error(
+            "a control point input nests arrays, structs or matrices of doubles too deeply for "
+            "SPIRV-Cross; pass its parts as inputs of their own");
+      }
+      const bool is_struct = type->opcode() == OpTypeStruct;
+      type = operand(type, is_struct && operand(chain, i)->opcode() == OpConstant
+                               ? operand(chain, i)->GetInOperand(0).words[0]
+                               : 0);
+    }
+  });
+}
+
 }  // namespace
 
 std::vector<uint32_t> PrepareForMsl(std::span<const uint32_t> module, std::string_view entry) {
@@ -91,6 +127,8 @@ std::vector<uint32_t> PrepareForMsl(std::span<const uint32_t> module, std::strin
   KeepOneEntryPoint(*context, entry);
   // Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source unescaped.
   spvtools::opt::StripNonSemanticInfoPass().Run(context.get());
+  ForgetDebugScopesPass().Run(context.get());
+  RefuseNestedControlPoints(*context);
   HoistConstantTables(*context);
 
   std::vector<uint32_t> words;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "driver/debug_scopes.h"
 #include "passes/lower_f64_math_pass.h"
 #include "source/opt/ir_context.h"
 #include "source/opt/pass.h"
@@ -57,10 +58,14 @@ bool RegisterStockPasses(spvtools::Optimizer& optimizer, std::span<const std::st
     return flag != kLowerFlag && flag != kEmulateFlag;
   });
   if (stock.empty()) return true;
-  bool known = false;
+  bool known = true;
   RegisterWithoutFloatFolding(optimizer, [&] {
-    // As spirv-opt's command line does.
-    known = optimizer.RegisterPassesFromFlags(stock, /*preserve_interface=*/true);
+    for (const std::string& flag : stock) {
+      // As spirv-opt's command line does.
+      known = known && optimizer.RegisterPassFromFlag(flag, /*preserve_interface=*/true);
+      if (flag.starts_with("--strip-"))
+        optimizer.RegisterPass({std::make_unique<ForgetDebugScopesPass>()});
+    }
   });
   return known;
 }

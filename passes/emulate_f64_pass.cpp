@@ -6,8 +6,9 @@
 //
 //   %parts = OpFunctionCall %pair %add %a_high %a_low %b_high %b_low
 //   %sum = OpCompositeConstruct %uvec2 %parts_low %parts_high
-#include <algorithm>
 #include <memory>
+#include <set>
+#include <utility>
 
 #include "passes/emulate/constants.h"
 #include "passes/emulate/float_controls.h"
@@ -23,6 +24,24 @@
 namespace spirv_fix_f64 {
 namespace emulate {
 namespace {
+
+// Groups may give a target one decoration twice, which is invalid without them.
+void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
+  if (spvtools::opt::FlattenDecorationPass().Run(&context) !=
+      spvtools::opt::Pass::Status::SuccessWithChange) {
+    return;
+  }
+  std::set<Ids> seen;
+  for (auto annotation = context.annotation_begin(); annotation != context.annotation_end();) {
+    Ids words;
+    annotation->ToBinaryWithoutAttachedDebugInsts(&words);
+    if (seen.insert(std::move(words)).second) {
+      ++annotation;
+    } else {
+      annotation = annotation.Erase();
+    }
+  }
+}
 
 void RewriteFunctions(Module& module, Values& values, Memory& memory) {
   for (auto& function : *module.context().module()) {
@@ -49,7 +68,7 @@ class EmulateF64Pass final : public spvtools::opt::Pass {
 
   Status Process() override {
     if (!DeclaresFloat64()) return Status::SuccessWithoutChange;
-    spvtools::opt::FlattenDecorationPass().Run(context());
+    FlattenDecorationGroups(*context());
     Module module(*context());
     if (Emulate(module)) return Status::SuccessWithChange;
     // The emitter reports a lack of ids when it finishes.

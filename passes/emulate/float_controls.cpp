@@ -96,12 +96,7 @@ void RemoveDecorations(Module& module) {
         decoration != Decoration::FPFastMathMode) {
       continue;
     }
-    const uint32_t target = annotation.GetSingleWordInOperand(0);
-    const auto member = Module::MemberOf(annotation);
-    const Type* type =
-        &module.type(member ? module.PartType(target, *member) : module.TypeIdOf(target));
-    if (type->opcode == OpTypePointer) type = &module.type(type->element);
-    if (type->holds_doubles) module.Remove(annotation);
+    if (module.type(module.TypeDescribedBy(annotation)).holds_doubles) module.Remove(annotation);
   }
 }
 

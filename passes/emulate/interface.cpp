@@ -31,6 +31,21 @@ bool HasInterpolatedDoubles(const Module& module, uint32_t type) {
   return false;
 }
 
+// Vulkan allows doubles no other start than component 0 or, for one, 2. Only spirv-val's Vulkan
+// rules check that, and SPIRV-Cross crashes on words past the end of a location.
+void CheckComponents(Module& module) {
+  for (const Instruction& annotation : module.context().annotations()) {
+    if (Module::DecorationOf(annotation) != Decoration::Component) continue;
+    const Type& type = module.type(WithoutArrays(module, module.TypeDescribedBy(annotation)));
+    const uint32_t component = annotation.GetSingleWordInOperand(annotation.NumInOperands() - 1);
+    if (type.holds_doubles && component != 0 && (component != 2 || type.opcode != OpTypeFloat)) {
+      module.Refuse("Component " + std::to_string(component) + " of " +
+                        module.Describe(annotation.GetSingleWordInOperand(0)),
+                    "a double starts at component 0 or 2, and a vector of them at 0");
+    }
+  }
+}
+
 void CheckFragmentVariable(Module& module, const Instruction& variable, const Type& pointer) {
   const uint32_t id = variable.result_id();
   if (pointer.storage == StorageClass::Output) {
@@ -47,6 +62,7 @@ void CheckFragmentVariable(Module& module, const Instruction& variable, const Ty
 }  // namespace
 
 void AssignInterfaceLayouts(Module& module, Memory& memory) {
+  CheckComponents(module);
   std::set<uint32_t> vertex_inputs;
   for (const Instruction& entry_point : module.context().module()->entry_points()) {
     const auto stage = static_cast<spv::ExecutionModel>(entry_point.GetSingleWordInOperand(0));

@@ -105,6 +105,13 @@ Form Layouts::Matrix(const Type& type, Layout layout, MatrixLayout matrix) {
 
 Form Layouts::Array(const Form* element, uint32_t length, uint32_t stride, Layout layout) {
   Form::Part part = {.form = element, .member = {}};
+  const auto count = module_.ConstantValue(length);
+  if (layout == Layout::kVertexInput && element->components > 2 && count) {
+    const Ids operands = {module_.WordsType(4), module_.WordConstant(2 * *count)};
+    return {.kind = kLocationPairs,
+            .type = module_.Declare(OpTypeArray, 0, IdOperands(operands)),
+            .parts = {part}};
+  }
   uint32_t element_type = element == nullptr ? module_.double_type() : element->type;
   // Metal can pad a struct to the stride, but not an array, and each struct to one stride only.
   if (HasOffsets(layout) && element != nullptr && element->kind != kStruct) {

@@ -42,6 +42,8 @@ struct Form {
     kMembers,
     // A vector with two doubles in each location.
     kLocations,
+    // Vectors of two locations each, as one array of locations. Metal has no arrays of arrays here.
+    kLocationPairs,
   };
 
   // A member, or the element.

@@ -112,6 +112,7 @@ void Memory::RewriteChain(Instruction& chain) {
   uint32_t next = 1;
   if (chain.opcode() == OpPtrAccessChain || chain.opcode() == OpInBoundsPtrAccessChain) {
     if (IsVirtual(base)) return module_.Refuse(chain, "its base points into a matrix of doubles");
+    if (chain.NumInOperands() == 2) return;
     place.root = module_.Emit(chain.opcode(), module_.TypeIdOf(base),
                               {base, chain.GetSingleWordInOperand(next++)});
     place.path.clear();
@@ -125,7 +126,7 @@ void Memory::RewriteChain(Instruction& chain) {
   if (place.form != layouts_.DefaultForm(place.storage, place.type)) {
     virtual_.insert(id);
     module_.Remove(chain);
-  } else {
+  } else if (!place.path.empty()) {
     if (place.non_uniform && !is_decorated) module_.Decorate(id, spv::Decoration::NonUniform);
     chain.SetOpcode(OpAccessChain);
     chain.SetInOperands(Concatenate({place.root}, IdOperands(place.path)));
@@ -164,6 +165,9 @@ Place Memory::Step(Place place, uint32_t index) {
     Enter(place, place.form->parts[constant.value_or(0)]);
   } else if (place.form->kind == kArray) {
     place.path.push_back(index);
+    Enter(place, place.form->parts[0]);
+  } else if (place.form->kind == kLocationPairs) {
+    place.first_location = values_.Index(index) * 2;
     Enter(place, place.form->parts[0]);
   } else if (place.form->kind == kRows && place.pending != 0) {
     const uint32_t column = std::exchange(place.pending, 0);
@@ -208,7 +212,7 @@ uint32_t Memory::Address(const Place& place, uint32_t type) {
 
 // Of a kLocations vector.
 uint32_t Memory::WordAddress(Place place, uint32_t word) {
-  if (place.form->components > 2) place.path.push_back(module_.WordConstant(word / 4));
+  if (place.form->components > 2) place.path.push_back(IdOf(place.first_location + word / 4));
   place.path.push_back(module_.WordConstant(word % 4));
   return Address(place, module_.WordType());
 }

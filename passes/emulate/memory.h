@@ -26,6 +26,8 @@ struct Place {
   const Form* form = nullptr;
   // Where a kMembers vector starts in the struct that `path` leads to.
   uint32_t first_member = 0;
+  // Where a kLocations vector starts in the array that `path` leads to.
+  U32 first_location = 0;
   // The id of an index that `path` cannot take yet: a column of kRows, or a component.
   uint32_t pending = 0;
 };

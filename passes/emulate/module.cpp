@@ -130,6 +130,13 @@ std::optional<spv::Decoration> Module::DecorationOf(const Instruction& annotatio
   return spv::Decoration(annotation.GetSingleWordInOperand(MemberOf(annotation) ? 2 : 1));
 }
 
+uint32_t Module::TypeDescribedBy(const Instruction& annotation) const {
+  const uint32_t target = annotation.GetSingleWordInOperand(0);
+  const auto member = MemberOf(annotation);
+  const uint32_t id = member ? PartType(target, *member) : TypeIdOf(target);
+  return type(id).opcode == OpTypePointer ? type(id).element : id;
+}
+
 Instruction* Module::FindDecoration(uint32_t id, spv::Decoration decoration,
                                     std::optional<uint32_t> member) const {
   for (Instruction* annotation : annotations(id)) {

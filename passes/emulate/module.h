@@ -82,6 +82,8 @@ class Module {
   // What an annotation says, if it is a decoration, and of which member.
   static std::optional<spv::Decoration> DecorationOf(const Instruction& annotation);
   static std::optional<uint32_t> MemberOf(const Instruction& annotation);
+  // The type of the value or member that it describes, or of what that points to.
+  uint32_t TypeDescribedBy(const Instruction& annotation) const;
   void Annotate(spv::Op opcode, const Operands& operands);
   void Decorate(uint32_t id, spv::Decoration decoration, std::optional<uint32_t> value = {},
                 std::optional<uint32_t> member = {});

@@ -135,6 +135,14 @@ TEST(Decorations, NamesStayAndWordsAreNeverRelaxed) {
   EXPECT_THAT(text, Not(HasSubstr("RelaxedPrecision")));
 }
 
+TEST(Decorations, AGroupMayRepeatOne) {
+  const Spirv module = Module(Narrowing("", "", R"(
+    OpDecorate %group DescriptorSet 0
+    %group = OpDecorationGroup
+    OpGroupDecorate %group %in %out)"));
+  EXPECT_EQ(RefusalOf(module), "");
+}
+
 TEST(Modules, DebugInformationSurvives) {
   const Kernel kernel = {1, 3, "dvec3 v = dvec3(arg(0), kScale, 3);\nput(v * v);",
                          "layout(constant_id = 0) const double kScale = 2;"};
@@ -148,6 +156,18 @@ TEST(Modules, DebugInformationSurvives) {
     EXPECT_THAT(Disassemble(module), HasSubstr(line));
     EXPECT_EQ(kernel.Run(SwiftShader(), {module}, std::vector<double>(kGroupSize, 0.1))[0],
               0.1 * 0.1);
+  }
+}
+
+TEST(Modules, StrippingDebugInformationLeavesNoScopes) {
+  const Spirv module = Kernel{1, 1, "put(arg(0));"}.Compile({"-gVS"});
+  for (const char* flag : {"--strip-debug", "--strip-nonsemantic", "--emulate-f64"}) {
+    Options options;
+    options.optimizer_flags = {flag};
+    options.msl.emplace();
+    const FixResult result = fix(module, options);
+    EXPECT_EQ(result.error, "") << flag;
+    EXPECT_THAT(result.msl, HasSubstr("kernel void"));
   }
 }
 

@@ -24,10 +24,11 @@ void ExpectDoublesToPass(const Driver& driver, const std::string& beside,
     layout(location = 0) in dvec3 a;
     layout(location = 2) in double b;
     layout(location = 3) in dvec2 c;
+    layout(location = 4) in dmat2x3 d;
     void main() {
       int first = gl_InstanceIndex + 1;
       one = first; v3 = a; v3[first] = a[2 * first] + b; beside = b; v2[0] = c; v2[first] = c.yx;
-      m = dmat2x4(dvec4(a, b), dvec4(c, -c)); block.v = -a; block.x = c[first];
+      m = dmat2x4(dvec4(a, b), dvec4(c, -c)); block.v = d[0] - d[first]; block.x = c[first];
       gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);
     })",
                                         "vert"));
@@ -54,9 +55,13 @@ void ExpectDoublesToPass(const Driver& driver, const std::string& beside,
                                       .vertex_inputs = {{0, VK_FORMAT_R32G32B32A32_UINT, 0, &xy},
                                                         {1, VK_FORMAT_R32G32_UINT, 0, &z},
                                                         {2, VK_FORMAT_R32G32_UINT, 0, &b},
-                                                        {3, VK_FORMAT_R32G32B32A32_UINT, 0, &c}}});
+                                                        {3, VK_FORMAT_R32G32B32A32_UINT, 0, &c},
+                                                        {4, VK_FORMAT_R32G32B32A32_UINT, 0, &c},
+                                                        {5, VK_FORMAT_R32G32_UINT, 0, &z},
+                                                        {6, VK_FORMAT_R32G32B32A32_UINT, 0, &xy},
+                                                        {7, VK_FORMAT_R32G32_UINT, 0, &b}}});
   EXPECT_TRUE(AreSame(pixels.Read<double>(),
-                      {0.1, 0.3 + 0.4, 0.3, 0.4, 0.7, 0.6, -0.6, -0.7, 0.3, 0.4, -0.3, 0.7}));
+                      {0.1, 0.3 + 0.4, 0.3, 0.4, 0.7, 0.6, -0.6, -0.7, 0.3, 0.4, 0.3 - 0.4, 0.7}));
 }
 
 TEST_P(Emulated, DoublesPassFromVertexBuffersToFragments) {
@@ -109,6 +114,26 @@ TEST(Stages, InterpolatedDoublesAreRefused) {
                                       "frag"));
   text.replace(text.find("Flat"), 4, "Centroid");
   EXPECT_THAT(RefusalOf(Assemble(text)), HasSubstr("(x): doubles cannot be interpolated"));
+}
+
+TEST(Stages, DoublesThatDoNotFitTheirLocationAreRefused) {
+  std::string text = Disassemble(Glsl(R"(
+    layout(location = 0, component = 2) in double x;
+    void main() { gl_Position = vec4(x); })",
+                                      "vert"));
+  text.replace(text.find("Component 2"), 11, "Component 3");
+  EXPECT_THAT(RefusalOf(Assemble(text)), HasSubstr("cannot emulate Component 3"));
+}
+
+TEST(Stages, MetalRefusesControlPointsThatSpirvCrossCannotFlatten) {
+  const auto reading = [](const std::string& type) {
+    return Glsl("layout(quads) in; layout(location = 0) in " + type + R"( points[];
+      void main() { gl_Position = vec4(points[0][1]); })",
+                "tese");
+  };
+  EXPECT_THAT(EmulateForMetal(reading("dvec4")).msl, HasSubstr("gl_in[0].points"));
+  EXPECT_THAT([&] { EmulateForMetal(reading("dmat4")); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("control point")));
 }
 
 TEST(Stages, OutputsKeepTheirInitializers) {
