@@ -14,9 +14,11 @@ inline constexpr double kHugeArgument = 0x1p59;
 // k ln2 / 2 + atanh(n/d); `residual` is as for Divide. Rounding the atanh 0.25 where k is not 0.
 template <Real F, class Residual>
 F HalfLog(Int<F> exponent, F n, F d, Residual residual) {
-  const F k = FromInt(Tag<F>(), exponent);
+  // The exponent comes from a high word, and converting it where it stood there saves a shift.
+  constexpr double kPerUnit = 0.5 / (1 << kExponentShift);
+  const F k = FromInt(Tag<F>(), exponent << kExponentShift);
   const auto [head, tail] = SmallAtanh(DivideBeside<F>(0.0, n, d, residual).quotient);
-  return fma(k, kLn2Head / 2, head + fma(k, kLn2Tail / 2, tail));
+  return fma(k, kLn2Head * kPerUnit, head + fma(k, kLn2Tail * kPerUnit, tail));
 }
 
 // The multiple v = k ln2 nearest to u, from a rough e^u.

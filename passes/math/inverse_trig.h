@@ -59,10 +59,9 @@ F AcosRare(F x) {
 template <Real F>
 F AcosFolded(F x, F z, F series) {
   const auto [head, tail] = FoldedArcsine(z, series);
-  const F factor = SelectShort<F>(IsNegative(x), -2.0, 2.0);
-  const F turn = SelectShort<F>(IsNegative(x), 4 * kQuarterPiHead, 0.0);
-  return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1),
-                             fma(factor, head, turn) + fma(factor, tail, turn * kTurnTail), x);
+  const F turn = SelectShort<F>(IsNegative(x), -2 * kQuarterPiHead, 0.0);
+  const F half = (head + turn) + fma(turn, kTurnTail, tail);
+  return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1), Abs(half) * 2.0, x);
 }
 
 // acos x = pi/2 - asin x. Rounding the arcsine 0.25, its series 0.1.

@@ -2,8 +2,6 @@
 // to 2^-67, which costs 0.05.
 #pragma once
 
-#include <tuple>
-
 #include "passes/math/coefficients.h"
 #include "passes/math/exp.h"
 #include "passes/math/split.h"
@@ -54,7 +52,6 @@ template <Real F>
 struct Power {
   Scaled<F> value;
   F rough_log;
-  auto Fields() { return std::tie(value, rough_log); }
 };
 
 template <Real F>
@@ -94,19 +91,24 @@ Parity<F> ParityOf(F y) {
 // Past this, |x|^y is 0 or infinite for every |x| but 1.
 inline constexpr double kHugeExponent = 0x1p64;
 
-// The cases of C99 F.9.4.4, each overriding those before it.
+// |x|^y wherever the usual form may fail, for any x and y but NaN and y = 0.
 template <Real F>
-F PowRare(F x, F y, Power<F> usual) {
-  const Power<F> power = If(
-      MagnitudeIsAtLeast(x, kSmallestNormal) || IsZero(x), [&] { return usual; },
-      [&] { return PowerOf(Normalize(x), y); });
+F AnyPowerOfMagnitude(F x, F y) {
+  const Power<F> power = PowerOf(Normalize(x), y);
   const auto is_extreme = IsZero(x) || !IsFinite(x) || MagnitudeIsAtLeast(y, kHugeExponent) ||
                           MagnitudeIsAtLeast(power.rough_log, kExpFiniteLimit);
   const auto grows = MagnitudeIsAtLeast(x, 1) != IsNegative(y);
-  F result =
+  const F result =
       Override(Denormalize(power.value), is_extreme, Select(grows, Word<F>(kInfinityWord), 0));
-  result = Override(result, IsOneOrMinusOne(x), HighWordOf(1));
+  return Override(result, IsOneOrMinusOne(x), HighWordOf(1));
+}
 
+// The cases of C99 F.9.4.4, each overriding those before it. A negative base alone costs little.
+template <Real F>
+F PowRare(F x, F y, F usual, Bool<F> is_out_of_range) {
+  F result = If(
+      is_out_of_range || MagnitudeIsOutside(x, kSmallestNormal, HUGE_VAL),
+      [&] { return Call<AnyPowerOfMagnitude<F>>(x, y); }, [&] { return usual; });
   const auto [is_integer, is_odd] = ParityOf(y);
   result = SelectWords(is_odd, WithSignOf(result, x), result);
   const auto is_complex = IsNegative(x) && IsFinite(x) && !IsZero(x) && !is_integer;
@@ -116,11 +118,11 @@ F PowRare(F x, F y, Power<F> usual) {
 
 template <Real F>
 F FinishPow(F x, F y, Power<F> power) {
-  const auto is_rare = IsOutside(x, kSmallestNormal, HUGE_VAL) ||
-                       MagnitudeIsAtLeast(y, kHugeExponent) ||
-                       MagnitudeIsAtLeast(power.rough_log, kExpUsualLimit);
-  return Unless<PowRare<F>>(is_rare, Scale(power.value.mantissa, power.value.exponent), x, y,
-                            power);
+  const auto is_out_of_range =
+      MagnitudeIsAtLeast(y, kHugeExponent) || MagnitudeIsAtLeast(power.rough_log, kExpUsualLimit);
+  const F usual = Scale(power.value.mantissa, power.value.exponent);
+  return Unless<PowRare<F>>(is_out_of_range || IsOutside(x, kSmallestNormal, HUGE_VAL), usual, x, y,
+                            usual, is_out_of_range);
 }
 
 template <Real F>
