@@ -111,8 +111,8 @@ SoftDouble<M> MultiplyModerate(SoftDouble<M> a, SoftDouble<M> b) {
   const auto a_high = a.high - a_head + kImplicitBit;
   const auto b_high = b.high - b_head + kImplicitBit;
   const Wide<M, 2> low = Product(a.low, b.low);
-  const Wide<M, 2> middle = Product(a_high, b.low) + (Product(a.low, b_high) + Widen(low[1]));
-  const Wide<M, 2> high = Product(a_high, b_high) + Widen(middle[1]);
+  const Wide<M, 2> middle = ProductPlus(a_high, b.low, ProductPlus(a.low, b_high, Widen(low[1])));
+  const Wide<M, 2> high = ProductPlus(a_high, b_high, Widen(middle[1]));
 
   // The product has 105 or 106 bits. Multiplying by `power` is a shift left by 32 - shift.
   const auto carried = high[1] >> 9;

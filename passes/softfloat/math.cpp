@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "passes/math/functions.h"
+#include "passes/math/pow_constant.h"
 #include "passes/softfloat/unrounded_real.h"
 
 namespace spirv_fix_f64 {
@@ -24,7 +25,13 @@ constexpr auto kSharedFunctions = []<size_t... rows>(std::index_sequence<rows...
 }  // namespace
 
 Packed EmulatedMath(size_t row, Packed x, Packed y) {
-  return kSharedFunctions[row](x, kMathFunctions<F>[row].arity == 1 ? 0.0 : y);
+  const MathFunction<F>& function = kMathFunctions<F>[row];
+  if (function.evaluate == Pow<F> && IsConstant(y)) {
+    const double exponent =
+        Compute<Op::kFromWords, double>(y.high.storage().constant(), y.low.storage().constant());
+    if (const auto power = PowWithExponent(F(x), exponent)) return power->packed;
+  }
+  return kSharedFunctions[row](x, function.arity == 1 ? 0.0 : y);
 }
 
 }  // namespace spirv_fix_f64

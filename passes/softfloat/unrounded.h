@@ -35,6 +35,17 @@ Unpacked<M> Cut(Unpacked<M> x) {
   return x;
 }
 
+// The leading 21 bits, and what follows them.
+template <class M>
+Unpacked<M> ShortHead(Unpacked<M> x) {
+  return {x.sign, x.exponent, Join(x.significand[1] & ~0U << kSpareBits, 0)};
+}
+
+template <class M>
+Unpacked<M> ShortTail(Unpacked<M> x) {
+  return Normalize(Unpacked<M>{x.sign, x.exponent, x.significand - ShortHead(x).significand});
+}
+
 // For a significand whose top word is not zero.
 template <class M>
 Unpacked<M> NormalizeShort(Unpacked<M> x) {
@@ -56,18 +67,13 @@ Wide<M, 2> ToFixed(Unpacked<M> x, int fraction_bits) {
   return HalveAndShiftRight(x.significand, Bits(kBias + 62 - fraction_bits - x.exponent)).kept;
 }
 
-// Low by under 2^-58, and exact if it fits. The significand may have one leading zero, which Total
-// allows.
+// The significand may have one leading zero, which Sum allows.
 template <class M>
 Unpacked<M> RawProduct(Unpacked<M> a, Unpacked<M> b) {
   const Wide<M, 2> x = a.significand;
   const Wide<M, 2> y = b.significand;
-  const Wide<M, 2> top = Product(x[1], y[1]);
-  // Two bits of headroom collect the carries.
-  const auto low =
-      (top[0] >> 2) + (MultiplyHigh(x[1], y[0]) >> 2) + (MultiplyHigh(x[0], y[1]) >> 2);
   return {a.sign ^ b.sign, a.exponent + b.exponent + (1 - kBias),
-          Join(top[1] + (low >> 30), low << 2)};
+          Product(x[1], y[1]) + Widen(MultiplyHigh(x[1], y[0])) + Widen(MultiplyHigh(x[0], y[1]))};
 }
 
 template <class M>

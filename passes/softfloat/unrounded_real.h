@@ -63,16 +63,9 @@ struct Number {
     x.packed.high = x.packed.high + (Bits(exponent) << kExponentShift);
     return x;
   }
-  friend Number Shorten(Number x) {
-    x.value.significand = Join(x.value.significand.top() & ~0U << kSpareBits, 0);
-    return Number(x.value);
-  }
-  friend Number ReciprocalSeed(Number x) {
-    return Shorten(Number(Call<RoughReciprocal<M>>(x.value)));
-  }
-  friend Number InverseSqrtSeed(Number x) {
-    return Shorten(Number(Call<RoughInverseRoot<M>>(x.value)));
-  }
+  friend Number Shorten(Number x) { return Number(ShortHead(x.value)); }
+  friend Number ReciprocalSeed(Number x) { return Number(Call<RoughReciprocal<M>>(x.value)); }
+  friend Number InverseSqrtSeed(Number x) { return Number(Call<RoughInverseRoot<M>>(x.value)); }
 
   friend Number Polynomial(Number x, const Series& series) {
     return Number(FixedPolynomial(x.value, series));
@@ -109,7 +102,13 @@ F SelectShort(Bool<F> condition, F if_true, F if_false) {
   return Select(condition, Shorten(if_true), Shorten(if_false));
 }
 
-// In fixed point, with 32 bits after the point. A complement stands for the negation.
+template <UnroundedReal F>
+Split<F> SplitShort(F x) {
+  return {Shorten(x), F(Call<ShortTail<typename F::Machine>>(x.value))};
+}
+
+// In fixed point, within +-2^30 and with 32 bits after the point. A complement stands for the
+// negation.
 template <UnroundedReal F>
 Integer<F> Floor(F x, double scale, double offset) {
   using M = typename F::Machine;

@@ -128,6 +128,14 @@ Wide<M, 2> Product(Value<M, uint32_t> a, std::type_identity_t<Value<M, uint32_t>
   return Join(high, low);
 }
 
+// a b + c. With the carry as a comparison, NVIDIA's compiler merges each sum into a product.
+template <class M>
+Wide<M, 2> ProductPlus(Value<M, uint32_t> a, Value<M, uint32_t> b, Wide<M, 2> c) {
+  const Wide<M, 2> product = Product(a, b);
+  const auto low = product[0] + c[0];
+  return Join(product[1] + c[1] + OneIf(low < c[0]), low);
+}
+
 // The low R words of a b.
 template <int R, class M, int A, int B>
 Wide<M, R> Product(Wide<M, A> a, Wide<M, B> b) {

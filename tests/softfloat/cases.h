@@ -2,11 +2,15 @@
 // bits, neighbouring exponents, and both ends of the range.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <random>
+#include <sstream>
 
 #include "passes/softfloat/soft_double.h"
 #include "passes/value/host.h"
@@ -21,6 +25,17 @@ inline double Native(Soft x) {
 inline double Native(Bool<Soft> x) { return x.storage() ? 1 : 0; }
 inline double Native(Int<Soft> x) { return x.storage(); }
 inline double Native(double x) { return x; }
+
+// Bit for bit, but for the payload of a NaN.
+void ExpectSame(auto actual, double expected, std::initializer_list<double> operands) {
+  const double value = Native(actual);
+  if (std::bit_cast<uint64_t>(value) == std::bit_cast<uint64_t>(expected)) return;
+  if (std::isnan(value) && std::isnan(expected)) return;
+  std::ostringstream text;
+  text << std::hexfloat << "got " << value << ", not " << expected << ", for";
+  for (const double operand : operands) text << ' ' << operand;
+  ADD_FAILURE() << text.str();
+}
 
 class Cases {
  public:

@@ -6,9 +6,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
-#include <sstream>
-#include <string>
 #include <vector>
 
 #include "passes/softfloat/softfloat.h"
@@ -24,16 +23,6 @@ using Limits = std::numeric_limits<double>;
 
 constexpr int kCases = 1'000'000;
 constexpr int kFewerCases = 200'000;
-
-void ExpectSame(auto actual, double expected, std::initializer_list<double> operands) {
-  const double value = Native(actual);
-  if (std::bit_cast<uint64_t>(value) == std::bit_cast<uint64_t>(expected)) return;
-  if (std::isnan(value) && std::isnan(expected)) return;
-  std::ostringstream text;
-  text << std::hexfloat << "got " << value << ", not " << expected << ", for";
-  for (const double operand : operands) text << ' ' << operand;
-  ADD_FAILURE() << text.str();
-}
 
 std::vector<double> Specials() {
   std::vector<double> values;
