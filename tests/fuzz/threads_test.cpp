@@ -33,7 +33,11 @@ TEST(CApi, GivesManyThreadsWhatItGivesOne) {
                        Call({module.begin(), module.end() - 1}, 0, nullptr)};
   };
 
-  // The threads go first and together, so that they meet in whatever is set up on first use.
+  // SPIRV-Cross keeps its keywords in function-local statics. It is not instrumented, so
+  // ThreadSanitizer cannot see their guards; a module without doubles sets them up now.
+  Call(CompileGlsl("#version 450\nvoid main() {}"), SPIRV_FIX_F64_MSL, nullptr);
+
+  // The threads start together, so that they meet in whatever our passes set up on first use.
   constexpr int kThreads = 6;
   std::vector<std::vector<Outcome>> outcomes(kThreads);
   std::latch start(kThreads);
