@@ -31,6 +31,11 @@ else()
                       $<$<BOOL:${SPIRV_FIX_F64_WERROR}>:-Werror>)
 endif()
 
+# GCC 12 sees an overlap that is not there in "text" + std::string, at -O3.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()
+
 add_subdirectory(passes)
 add_subdirectory(driver)
 add_subdirectory(tools/cli)

@@ -222,7 +222,7 @@ std::vector<SplitConstant> ReplaceSpecConstants(Module& module) {
   }
 
   std::vector<SplitConstant> split;
-  for (const auto [id, high_id] : high_ids) {
+  for (const auto& [id, high_id] : high_ids) {
     split.push_back({id, high_id});
     module.TellHost("specialization constant " + std::to_string(id) +
                     " is a double, and is now two 32-bit constants: to set it, give its " +

@@ -171,7 +171,7 @@ TEST(Emulation, StaysBitExactOnBothSidesOfOptimization) {
     const auto results = RunCompute<double>(SwiftShader(), Fixed(module, flags), inputs,
                                             inputs.size() * 6, inputs.size());
     auto result = results.begin();
-    for (const auto [x, y] : inputs) {
+    for (const auto& [x, y] : inputs) {
       for (const double expected :
            {x / 3, (x + 1e10) - 1e10, (x - y) + y, x * 0.1 * 7, x * y + x * 0.1,
             std::fma(std::sqrt(std::abs(x)), y, 0.1 + 0.2)}) {
