@@ -101,8 +101,8 @@ void RefuseNestedControlPoints(IRContext& context) {
     for (uint32_t i = 2; i < chain->NumInOperands() && type->opcode() != OpTypeVector; ++i) {
       if (++levels > 1) {
         throw std::runtime_error(
-            "a control point input nests arrays, structs or matrices of doubles too deeply for "
-            "SPIRV-Cross; pass its parts as inputs of their own");
+            "a control point input nests arrays, structs or matrices too deeply for SPIRV-Cross "
+            "(an emulated dvec3 or dvec4 is a struct); pass its parts as inputs of their own");
       }
       const bool is_struct = type->opcode() == OpTypeStruct;
       type = operand(type, is_struct && operand(chain, i)->opcode() == OpConstant

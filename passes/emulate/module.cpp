@@ -224,11 +224,14 @@ uint32_t Module::Execute(spv::Op opcode, uint32_t type, const Operands& operands
   return emitter_.Insert(Make(opcode, type, operands))->result_id();
 }
 
+uint32_t Module::ReplacementOf(uint32_t id) const {
+  return id < replacements_.size() && replacements_[id] != 0 ? replacements_[id] : id;
+}
+
 void Module::Replace(Instruction& instruction, uint32_t id) {
+  replacements_.resize(std::max<size_t>(replacements_.size(), instruction.result_id() + 1));
   // `id` comes earlier in the module, so its own replacement is already final.
-  const auto further = replacements_.find(id);
-  const uint32_t replacement = further == replacements_.end() ? id : further->second;
-  replacements_[instruction.result_id()] = replacement;
+  replacements_[instruction.result_id()] = ReplacementOf(id);
   Remove(instruction);
 }
 
@@ -251,10 +254,7 @@ void Module::ApplyEdits() {
   }
   if (replacements_.empty()) return;
   context_.module()->ForEachInst([&](Instruction* instruction) {
-    instruction->ForEachId([&](uint32_t* id) {
-      const auto found = replacements_.find(*id);
-      if (found != replacements_.end()) *id = found->second;
-    });
+    instruction->ForEachId([&](uint32_t* id) { *id = ReplacementOf(*id); });
   });
   replacements_.clear();
 }

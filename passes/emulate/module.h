@@ -117,6 +117,8 @@ class Module {
   void Replace(Instruction& instruction, uint32_t id);
   void Remove(Instruction& instruction) { removed_.push_back(&instruction); }
   void ApplyEdits();
+  // `id` itself unless it is about to be replaced.
+  uint32_t ReplacementOf(uint32_t id) const;
 
   // "OpFAdd" or "Exp".
   std::string NameOf(const Instruction& instruction) const;
@@ -144,7 +146,8 @@ class Module {
   std::set<spv::ExecutionModel> stages_;
   std::map<Ids, uint32_t> declared_;
   std::set<Ids> keys_;
-  std::unordered_map<uint32_t, uint32_t> replacements_;
+  // By id, and 0 where there is none.
+  Ids replacements_;
   std::vector<Instruction*> removed_;
   uint32_t double_type_ = 0;
   bool doubles_are_int64_ = false;

@@ -52,22 +52,17 @@ void SortByUse(Module& module) {
 // SPIR-V allows no two equal types of these kinds.
 void MergeEqualTypes(Module& module) {
   std::map<Ids, uint32_t> first_of_kind;
-  std::unordered_map<uint32_t, uint32_t> merged;
   for (Instruction& type : module.context().types_values()) {
     const spv::Op opcode = type.opcode();
     if (opcode != OpTypeInt && opcode != OpTypeFloat && opcode != OpTypeVector &&
         opcode != OpTypeFunction)
       continue;
-    type.ForEachInId([&](uint32_t* id) {
-      if (const auto found = merged.find(*id); found != merged.end()) *id = found->second;
-    });
+    type.ForEachInId([&](uint32_t* id) { *id = module.ReplacementOf(*id); });
     Ids key = {static_cast<uint32_t>(opcode)};
     for (uint32_t i = 0; i < type.NumInOperands(); ++i)
       key.push_back(type.GetSingleWordInOperand(i));
     const auto [first, is_first] = first_of_kind.emplace(std::move(key), type.result_id());
-    if (is_first) continue;
-    merged[type.result_id()] = first->second;
-    module.Replace(type, first->second);
+    if (!is_first) module.Replace(type, first->second);
   }
   module.ApplyEdits();
 }
