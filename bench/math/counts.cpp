@@ -67,7 +67,7 @@ void AddStatistics(Table& table, const test::Spirv& kernel) {
 void Run(const std::vector<std::string>& names) {
   Table functions, kernels, statistics;
   for (const Workload& workload : SelectWorkloads(names)) {
-    if (workload.kind == Workload::Kind::kEmpty) continue;
+    if (workload.kind == Workload::Kind::kReference) continue;
     const test::Spirv kernel = FixedKernel(workload.name + "_once");
     Table& counts = workload.kind == Workload::Kind::kFunction ? functions : kernels;
     counts.Text("Name", workload.name);

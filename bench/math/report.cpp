@@ -109,8 +109,8 @@ void PrintMarkdown(std::ostream& out, const std::vector<Contestant>& contestants
   report.Rows(kWholeKernel, 0, loop).Print(out, "Whole kernels in a loop");
   report.Rows(kWholeKernel, 0, one_call).Print(out, "Whole kernels, one call a thread");
   report.Rows(kWholeKernel, 0, costs).Print(out, "Module size and pipeline compile time");
-  report.Rows(kEmpty, 0, loop).Print(out, "The loop alone");
-  report.Rows(kEmpty, 0, one_call).Print(out, "A copy alone");
+  report.Rows(kReference, 0, loop).Print(out, "For reference, in a loop");
+  report.Rows(kReference, 0, one_call).Print(out, "For reference, one call a thread");
 }
 
 void PrintTsv(std::ostream& out, const std::vector<Contestant>& contestants,

@@ -23,34 +23,40 @@ constexpr Range Exponents(double low, double high) { return {low, high, true}; }
 
 // The loop adds up to 2.56e-4 to x and y, which must stay in the domain.
 constexpr Range kSmall = Within(0.01);
+constexpr Range kModerate = Within(0.5);
 constexpr Range kNearOne = {0.9, 1.1};
 constexpr Range kUniform = {1e-9, 0.999};
-const std::vector<Range> kAngles = {Within(20), kSmall, kNearOne, Within(1e5)};
-const std::vector<Range> kSines = {Within(0.999), kSmall, {0.9, 0.999}, {-0.999, -0.5}};
-const std::vector<Range> kHyperbolic = {Within(5), kSmall, kNearOne, Within(700)};
-const std::vector<Range> kPositive = {Exponents(-10, 10), Exponents(-20, -10), kNearOne,
-                                      Exponents(10, 1000)};
+const std::vector<Range> kAngles = {Within(20), kSmall, kNearOne, Within(1e5), kModerate};
+const std::vector<Range> kSines = {Within(0.999), kSmall, {0.9, 0.999}, {-0.999, -0.5}, kModerate};
+const std::vector<Range> kHyperbolic = {Within(5), kSmall, kNearOne, Within(700), kModerate};
+const std::vector<Range> kPositive = {
+    Exponents(-10, 10), Exponents(-20, -10), kNearOne, Exponents(10, 1000), {0.01, 0.5}};
 
 const std::vector<Workload> kWorkloads = {
-    {kEmpty, "empty", {Within(20)}},
+    {kReference, "empty", {Within(20)}},
+    {kReference, "sqrt", {{0.5, 20}}},
+    {kReference, "divide", {{0.5, 20}}},
+    {kReference, "huge_sin", {Within(1e9)}},
     {kFunction, "sin", kAngles},
     {kFunction, "cos", kAngles},
     {kFunction, "tan", kAngles},
     {kFunction, "asin", kSines},
     {kFunction, "acos", kSines},
-    {kFunction, "atan", {Within(4), kSmall, kNearOne, Within(1e5)}},
+    {kFunction, "atan", {Within(4), kSmall, kNearOne, Within(1e5), kModerate}},
     {kFunction, "atan2", kAngles},
     {kFunction, "sinh", kHyperbolic},
     {kFunction, "cosh", kHyperbolic},
-    {kFunction, "tanh", {Within(3), kSmall, kNearOne, Within(30)}},
-    {kFunction, "asinh", {Within(10), kSmall, kNearOne, Within(1e5)}},
-    {kFunction, "acosh", {{1, 10}, {1, 1.001}, {1, 1.1}, {10, 1e5}}},
+    {kFunction, "tanh", {Within(3), kSmall, kNearOne, Within(30), kModerate}},
+    {kFunction, "asinh", {Within(10), kSmall, kNearOne, Within(1e5), kModerate}},
+    {kFunction, "acosh", {{1, 10}, {1, 1.001}, {1, 1.1}, {10, 1e5}, {1, 1.5}}},
     {kFunction, "atanh", kSines},
-    {kFunction, "exp", {Within(20), kSmall, kNearOne, Within(700)}},
-    {kFunction, "exp2", {Within(20), kSmall, kNearOne, Within(1000)}},
+    {kFunction, "exp", {Within(20), kSmall, kNearOne, Within(700), kModerate}},
+    {kFunction, "exp2", {Within(20), kSmall, kNearOne, Within(1000), kModerate}},
     {kFunction, "log", kPositive},
     {kFunction, "log2", kPositive},
-    {kFunction, "pow", {Exponents(-10, 10), Exponents(-20, -10), kNearOne, Exponents(10, 40)}},
+    {kFunction,
+     "pow",
+     {Exponents(-10, 10), Exponents(-20, -10), kNearOne, Exponents(10, 40), {0.01, 0.5}}},
     {kWholeKernel, "watt", {kUniform}, kUniform},
     {kWholeKernel, "box_muller", {kUniform}, kUniform},
     {kWholeKernel, "black_scholes", {{50, 200}}, {0.25, 10}},

@@ -2,6 +2,11 @@
 
 // The cost of the harness itself.
 WORKLOAD(empty) { return x; }
+// Legal on doubles, so these are the driver's own, as they are in the whole kernels.
+WORKLOAD(sqrt) { return sqrt(x); }
+WORKLOAD(divide) { return y / x; }
+// Runs on arguments that all take the rare path.
+WORKLOAD(huge_sin) { return sin(x); }
 
 WORKLOAD(sin) { return sin(x); }
 WORKLOAD(cos) { return cos(x); }

@@ -25,10 +25,10 @@ struct Range {
   std::string Describe() const;
 };
 
-inline constexpr std::array kRangeNames = {"headline", "small", "near 1", "large"};
+inline constexpr std::array kRangeNames = {"headline", "small", "near 1", "large", "moderate"};
 
 struct Workload {
-  enum class Kind { kEmpty, kFunction, kWholeKernel };
+  enum class Kind { kReference, kFunction, kWholeKernel };
 
   Kind kind;
   std::string name;

@@ -1,6 +1,7 @@
 // What the pass keeps, adds and refuses.
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "passes/math/instructions.h"
@@ -39,6 +40,18 @@ TEST(Lowering, IsDeterministicAndLeavesItsOutputAlone) {
   const Spirv lowered = Lower(module);
   EXPECT_EQ(Lower(module), lowered);
   EXPECT_EQ(Lower(lowered), lowered);
+}
+
+// Shows a reviewer what a change does to the output. The drivers' tests say whether it is right.
+TEST(Lowering, MatchesTheGoldenFiles) {
+  for (const std::string function : {"Exp", "Tanh"}) {
+    const std::string text = Disassemble(
+        Lower(AssemblyKernel{.body = "%result = OpExtInst %double %glsl " + function + " %x"}
+                  .Assembled()));
+    const auto path = SourcePath("golden/" + function + ".spvasm");
+    if (std::getenv("SPIRV_FIX_F64_UPDATE_GOLDEN") != nullptr) WriteFile(path, text);
+    EXPECT_EQ(text, ReadFile(path)) << "SPIRV_FIX_F64_UPDATE_GOLDEN=1 rewrites " << path;
+  }
 }
 
 TEST(Lowering, LeavesLegalCallsAlone) {
