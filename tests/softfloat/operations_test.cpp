@@ -230,7 +230,7 @@ TEST(Integers, ConvertAsOnTheCpu) {
     ExpectSame(FromInt64(pair), static_cast<double>(static_cast<int64_t>(bits)), {});
 
     const double x = cases.Any();
-    if (!(x >= -0x1p63 && x < 0x1p64)) return;
+    if (std::isnan(x) || x < -0x1p63 || x >= 0x1p64) return;
     const auto [high_word, low_word] = ToInt64(Soft(x));
     EXPECT_EQ(uint64_t{high_word.storage()} << 32 | low_word.storage(),
               x < 0 ? static_cast<uint64_t>(static_cast<int64_t>(x)) : static_cast<uint64_t>(x))
