@@ -15,7 +15,7 @@ using Command = std::vector<std::string>;
 // The last is the module with nothing to fix.
 constexpr size_t kSiteCounts[] = {1, 3, 20, 200, 2'000, 20'000, 0};
 constexpr size_t kLegalCalls = 20'000;
-// Inlining and validation are quadratic, so that ten times more takes the peer many minutes.
+// Inlining puts every branch in one function, where the validator is quadratic.
 constexpr size_t kMostSitesForPeer = 200;
 
 struct Cost {
