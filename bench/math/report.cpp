@@ -133,8 +133,9 @@ bool PrintFaults(std::ostream& out, const std::vector<Contestant>& contestants,
                  const std::vector<Heat>& heats) {
   bool found = false;
   for (const Heat& heat : heats) {
-    // Compilers may merge a loop's steps of x, which moves a sum of tangents near a pole.
-    const double tolerance = heat.is_loop && heat.workload->name == "tan" ? 1e-3 : 1e-9;
+    // Compilers may merge a loop's steps of x, which matters near a pole and where x is huge.
+    const bool is_sensitive = heat.workload->name == "tan" || heat.workload->name == "huge_sin";
+    const double tolerance = heat.is_loop && is_sensitive ? 1e-3 : 1e-9;
     ForEachScore(contestants, heat, [&](const std::string& name, const Score& score) {
       const bool is_inaccurate = name != kPeerName && score.worst_ulp >= 1.0;
       if (!is_inaccurate && score.difference <= tolerance) return;

@@ -8,8 +8,9 @@
 
 namespace spirv_fix_f64 {
 
-// -log2(3/4). It keeps the mantissa in [3/4, 3/2], so that mantissa - 1 rounds within 0.125.
-inline constexpr double kExpOffset = 0.415;
+// Just over -log2(3/4). It keeps the mantissa under 3/2 and, but for a sliver, from 3/4 on, where
+// mantissa - 1 rounds within 0.125.
+inline constexpr double kExpOffset = 0.41504;
 // e^x is normal below the first, and 0 or infinite from the second on, as is 2^x.
 inline constexpr double kExpUsualLimit = 708;
 inline constexpr double kExpFiniteLimit = 2048;
@@ -23,25 +24,11 @@ F ExpRare(F x) {
 }
 
 template <Real F, Scaled<F> (*core)(F)>
-F FinishExp(F x, double usual_limit, Scaled<F> power) {
-  return Unless<ExpRare<F, core>>(MagnitudeIsAtLeast(x, usual_limit),
-                                  Scale(power.mantissa, power.exponent), x);
+F FinishExp(F x, Bool<F> is_rare, Scaled<F> power) {
+  return Unless<ExpRare<F, core>>(is_rare, Scale(power.mantissa, power.exponent), x);
 }
 
-// e^x = 2^k e^r, r = x - k ln2. Rounding r 0.19, the polynomial 0.14, mantissa - 1 0.125.
-template <Real F>
-Scaled<F> ScaledExp(F x) {
-  const auto k = Floor(x, kInverseLn2, kExpOffset);
-  const F r = fma(k.real, -kLn2Tail, fma(k.real, -kLn2Head, x));
-  return {1.0 + fma(r * r, Polynomial(r, kExp), r), k.word};
-}
-
-template <Real F>
-F Exp(F x) {
-  return FinishExp<F, ScaledExp<F>>(x, kExpUsualLimit, ScaledExp(x));
-}
-
-// The same for a tail under 0.003. The head of r is never rounded, which saves 0.13.
+// e^x = 2^k e^r, r = x - k ln2, for a tail under 0.003. The polynomial 0.22, mantissa - 1 0.25.
 template <Real F>
 Scaled<F> ExpOfSum(Split<F> x) {
   const auto k = Floor(x.head, kInverseLn2, kExpOffset);
@@ -49,6 +36,23 @@ Scaled<F> ExpOfSum(Split<F> x) {
   const F tail = fma(k.real, -kLn2Tail, x.tail);
   const F r = head + tail;
   return {1.0 + (head + fma(r * r, Polynomial(r, kExp), tail)), k.word};
+}
+
+template <Real F>
+Scaled<F> ScaledExp(F x) {
+  return ExpOfSum<F>({x, 0.0});
+}
+
+// Two operations shorter. Rounding r 0.19, the polynomial 0.15, mantissa - 1 0.125, which leaves no
+// room for the sliver.
+template <Real F>
+F Exp(F x) {
+  const auto k = Floor(x, kInverseLn2, kExpOffset);
+  const F r = fma(k.real, -kLn2Tail, fma(k.real, -kLn2Head, x));
+  const F mantissa = 1.0 + fma(r * r, Polynomial(r, kExp), r);
+  return FinishExp<F, ScaledExp<F>>(
+      x, MagnitudeIsAtLeast(x, kExpUsualLimit) || HighWord(mantissa) <= HighWordOf(0.75),
+      {mantissa, k.word});
 }
 
 // 2^x = 2^k 2^r, r = x - k. The polynomial 0.17, mantissa - 1 0.25.
@@ -61,7 +65,7 @@ Scaled<F> ScaledExp2(F x) {
 
 template <Real F>
 F Exp2(F x) {
-  return FinishExp<F, ScaledExp2<F>>(x, 1021, ScaledExp2(x));
+  return FinishExp<F, ScaledExp2<F>>(x, MagnitudeIsAtLeast(x, 1021), ScaledExp2(x));
 }
 
 }  // namespace spirv_fix_f64

@@ -72,7 +72,7 @@ Scaled<F> ScaledCosh(F x) {
 
 template <Real F>
 F Cosh(F x) {
-  return FinishExp<F, ScaledCosh<F>>(x, kExpUsualLimit, ScaledCosh(x));
+  return FinishExp<F, ScaledCosh<F>>(x, MagnitudeIsAtLeast(x, kExpUsualLimit), ScaledCosh(x));
 }
 
 // Below this sinh and tanh are short series, within 0.05.
@@ -125,7 +125,8 @@ F ExpBesideHyperbolic(F x) {
   const F sign = WithSignOf<F>(1.0, x);
   const F head = fma(sign, odd.head, 1.0);
   const F tail = fma(sign, odd.head, 1.0 - head) + fma(sign, odd.tail, even);
-  return FinishExp<F, ScaledExp<F>>(x, kExpUsualLimit, {head + tail, Select(IsNegative(x), -k, k)});
+  return FinishExp<F, ScaledExp<F>>(x, MagnitudeIsAtLeast(x, kExpUsualLimit),
+                                    {head + tail, Select(IsNegative(x), -k, k)});
 }
 
 // From 18.5 to 19, 1 - tanh x falls from 1.54 to 0.57 units of 2^-53.

@@ -65,6 +65,10 @@ double OneOperand(std::string_view function, Random& random) {
       return random.Sign() * random.Near(static_cast<double>(1 + random.Below(16)) *
                                          (IsTrig(function) ? pi / 4 : ln2 / 4));
     case 7:
+      // Where e^x passes 3/2 times a power of two, and its reduction takes a step.
+      if (function == "Exp")
+        return random.Near(std::log(1.5) + (static_cast<double>(random.Below(40)) - 20) * ln2);
+      [[fallthrough]];
     case 8:
       return random.Between(-4, 4);
     default:
@@ -84,6 +88,9 @@ Input PowOperands(Random& random) {
       return {x, random.Between(1020, 1025) * per_binade};
     case 3:
       return {x, random.Between(-1077, -1018) * per_binade};
+    case 4:
+      return {x,
+              random.Near(std::round(random.Between(-1000, 1000)) + std::log2(1.5)) * per_binade};
     default:
       return {x, random.Between(-1080, 1030) * per_binade};
   }
