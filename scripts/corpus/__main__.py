@@ -36,12 +36,8 @@ def parse_arguments() -> argparse.Namespace:
         required=conda is None,
         help="an environment with conda-forge's glslang and spirv-tools",
     )
-    parser.add_argument(
-        "--only", default="", help="a regular expression for the modules' names"
-    )
-    parser.add_argument(
-        "--keep", type=Path, help="a folder for the modules that show a fault"
-    )
+    parser.add_argument("--only", default="", help="a regular expression for the modules' names")
+    parser.add_argument("--keep", type=Path, help="a folder for the modules that show a fault")
     return parser.parse_args()
 
 
@@ -72,9 +68,7 @@ def main() -> int:
         arguments.conda / "bin/spirv-val",
     )
 
-    def examine(
-        case: Examination, must_accept: bool, origin: bytes | None = None
-    ) -> None:
+    def examine(case: Examination, must_accept: bool, origin: bytes | None = None) -> None:
         known = len(case.report.faults)
         case.examine(must_accept, origin)
         for fault in case.report.faults[known:]:
@@ -86,9 +80,7 @@ def main() -> int:
     reports = {}
     calls, floats = Report(), Report()
     seen = set()
-    for suite, paths in suites(
-        libraries.parent / "corpus", tools, arguments.conda
-    ).items():
+    for suite, paths in suites(libraries.parent / "corpus", tools, arguments.conda).items():
         reports[suite] = Report()
         for path in paths:
             module = path.read_bytes()
@@ -98,9 +90,7 @@ def main() -> int:
             case = examination(reports[suite], path.name, module)
             is_valid = case.is_valid()
             # The other compilers' modules are invalid because of what the tool is there to fix.
-            examine(
-                case, must_accept=is_valid or suite not in ("SPIRV-Cross", "glslang")
-            )
+            examine(case, must_accept=is_valid or suite not in ("SPIRV-Cross", "glslang"))
             if is_valid and (variant := retyped(module, retype_calls)):
                 examine(
                     examination(calls, f"calls-{path.name}", variant),

@@ -105,9 +105,7 @@ def load_slang() -> tuple[ctypes.CDLL, c_void_p]:
     package = importlib.util.find_spec("slangpy")
     if package is None or package.origin is None:
         raise SystemExit("the corpus needs Slang: pip install slangpy")
-    library = ctypes.CDLL(
-        str(next(Path(package.origin).parent.glob("libslang-compiler.so*")))
-    )
+    library = ctypes.CDLL(str(next(Path(package.origin).parent.glob("libslang-compiler.so*"))))
     library.spCreateSession.restype = c_void_p
     library.spCreateCompileRequest.restype = c_void_p
     library.spGetDiagnosticOutput.restype = c_char_p

@@ -51,9 +51,7 @@ class Examination:
 
     def run_tool(self, *arguments: str, module: bytes | None = None) -> Run:
         result = run(self.tool, module or self.module, "--quiet", *arguments)
-        self.expect(
-            result.returncode in (0, 1, 2), f"{arguments} crashed: {complaint(result)}"
-        )
+        self.expect(result.returncode in (0, 1, 2), f"{arguments} crashed: {complaint(result)}")
         return result
 
     def is_valid(self) -> bool:
@@ -67,14 +65,9 @@ class Examination:
                 return rules
         return None
 
-    def expect_valid(
-        self, mode: str, result: Run, rules: tuple[str, ...] | None
-    ) -> None:
+    def expect_valid(self, mode: str, result: Run, rules: tuple[str, ...] | None) -> None:
         """The tool validates its own output. This holds it to Vulkan's rules too."""
-        if (
-            self.expect(result.returncode == 0, f"{mode}: {complaint(result)}")
-            and rules
-        ):
+        if self.expect(result.returncode == 0, f"{mode}: {complaint(result)}") and rules:
             verdict = run(self.newer_validator, result.stdout, *rules)
             self.expect(verdict.returncode == 0, f"{mode}: {complaint(verdict)}")
 
@@ -92,10 +85,7 @@ class Examination:
             return
         counts["valid"] += 1
         fixed = self.run_tool("-o", "-")
-        if (
-            re.search(rb"OpDPd|OpFwidth|InterpolateAt", fixed.stderr)
-            and fixed.returncode == 2
-        ):
+        if re.search(rb"OpDPd|OpFwidth|InterpolateAt", fixed.stderr) and fixed.returncode == 2:
             counts["refused"] += 1
             return self.refuse("default", fixed)
         if not self.expect(fixed.returncode == 0, f"default: {complaint(fixed)}"):
@@ -118,15 +108,11 @@ class Examination:
             self.expect(other.stdout == self.module, "--outline --widen changed it")
         self.examine_emulation(has_doubles, rules)
 
-    def examine_emulation(
-        self, has_doubles: bool, rules: tuple[str, ...] | None
-    ) -> None:
+    def examine_emulation(self, has_doubles: bool, rules: tuple[str, ...] | None) -> None:
         counts = self.report.counts
         counts["with doubles"] += has_doubles
         emulated = self.run_tool("--emulate-f64", "-o", "-")
-        if emulated.returncode == 2 and re.search(
-            rb"cannot emulate|clspv", emulated.stderr
-        ):
+        if emulated.returncode == 2 and re.search(rb"cannot emulate|clspv", emulated.stderr):
             counts["refused"] += 1
             return self.refuse("--emulate-f64", emulated)
         metal = self.run_tool("--msl", "-", "--msl-version", "3.1")
@@ -137,15 +123,11 @@ class Examination:
         counts["emulated"] += 1
         self.expect_valid("--emulate-f64", emulated, rules)
         if emulated.returncode == 0:
-            self.expect(
-                not Module.parse(emulated.stdout).has_float64(), "Float64 remains"
-            )
+            self.expect(not Module.parse(emulated.stdout).has_float64(), "Float64 remains")
         if metal.returncode == 0:
             counts["to Metal"] += 1
             code = re.sub(rb"//.*", b"", metal.stdout)
-            self.expect(
-                not re.search(rb"\bdouble(\d(x\d)?)?\b", code), "double in Metal"
-            )
+            self.expect(not re.search(rb"\bdouble(\d(x\d)?)?\b", code), "double in Metal")
         else:
             self.refuse("--msl", metal)
         optimized = self.run_tool("-O", "-o", "-")

@@ -49,9 +49,7 @@ class Module:
         return struct.pack(f"<{len(words)}I", *words)
 
     def all(self, opcode: int) -> Iterator[Instruction]:
-        return (
-            instruction for instruction in self.instructions if instruction[0] == opcode
-        )
+        return (instruction for instruction in self.instructions if instruction[0] == opcode)
 
     def float_type(self, width: int) -> int | None:
         return next((i[1] for i in self.all(OP_TYPE_FLOAT) if i[2:] == [width]), None)
@@ -86,9 +84,7 @@ def retype_calls(module: Module) -> bool:
     calls = [
         i
         for i in module.all(OP_EXT_INST)
-        if i[3] in imports
-        and i[4] in MATH_INSTRUCTIONS
-        and (i[1] == float_type or i[1] in sizes)
+        if i[3] in imports and i[4] in MATH_INSTRUCTIONS and (i[1] == float_type or i[1] in sizes)
     ]
     if not calls:
         return False
@@ -96,14 +92,8 @@ def retype_calls(module: Module) -> bool:
     double = module.declare(OP_TYPE_FLOAT, 64)
     for call in calls:
         _, narrow, result, glsl, number, *operands = call
-        wide = (
-            module.declare(OP_TYPE_VECTOR, double, sizes[narrow])
-            if narrow in sizes
-            else double
-        )
-        widened = [
-            [OP_FCONVERT, wide, module.new_id(), operand] for operand in operands
-        ]
+        wide = module.declare(OP_TYPE_VECTOR, double, sizes[narrow]) if narrow in sizes else double
+        widened = [[OP_FCONVERT, wide, module.new_id(), operand] for operand in operands]
         site = [
             OP_EXT_INST,
             wide,

@@ -42,13 +42,9 @@ def assemble(tools: Path, source: Path) -> bytes | None:
 def debian_suite(package: str, pattern: str, tools: Path, conda: Path) -> Modules:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        subprocess.run(
-            [ROOT / "scripts/download-debian-source.sh", folder, package], check=True
-        )
+        subprocess.run([ROOT / "scripts/download-debian-source.sh", folder, package], check=True)
         tarball = next(folder.glob("*.orig.tar.*"))
-        subprocess.run(
-            ["tar", "-xf", tarball, "-C", folder, "--strip-components=1"], check=True
-        )
+        subprocess.run(["tar", "-xf", tarball, "-C", folder, "--strip-components=1"], check=True)
         for source in sorted(folder.glob(pattern)):
             name = "-".join(source.relative_to(folder).parts)
             if ".asm." in source.name:
@@ -79,9 +75,7 @@ def fill(folder: Path, modules: Modules) -> None:
 
 def cached(folder: Path, modules: Modules) -> list[Path]:
     if not folder.exists():
-        child = multiprocessing.get_context("fork").Process(
-            target=fill, args=(folder, modules)
-        )
+        child = multiprocessing.get_context("fork").Process(target=fill, args=(folder, modules))
         child.start()
         child.join()
         if child.exitcode != 0:
@@ -95,9 +89,7 @@ def suites(cache: Path, tools: Path, conda: Path) -> dict[str, list[Path]]:
             cache / "spirv-cross",
             debian_suite("spirv-cross", "shaders*/**/*.*", tools, conda),
         ),
-        "glslang": cached(
-            cache / "glslang", debian_suite("glslang", "Test/*.*", tools, conda)
-        ),
+        "glslang": cached(cache / "glslang", debian_suite("glslang", "Test/*.*", tools, conda)),
         "Slang": cached(cache / "slang", slang_suite()),
         "CubeCL": sorted(ROOT.glob("test_shaders/cubecl/*.spv")),
         "naga": sorted(ROOT.glob("test_shaders/naga/*.spv")),
