@@ -43,7 +43,7 @@ void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
   }
 }
 
-void RewriteFunctions(Module& module, Values& values, Memory& memory) {
+void RewriteFunctions(ModuleEditor& module, Values& values, Memory& memory) {
   for (auto& function : *module.context().module()) {
     for (auto& block : function) {
       for (Instruction& site : block) {
@@ -69,7 +69,7 @@ class EmulateF64Pass final : public spvtools::opt::Pass {
   Status Process() override {
     if (!DeclaresFloat64()) return Status::SuccessWithoutChange;
     FlattenDecorationGroups(*context());
-    Module module(*context());
+    ModuleEditor module(*context());
     if (Emulate(module)) return Status::SuccessWithChange;
     // The emitter reports a lack of ids when it finishes.
     if (module.emitter().declarations().ran_out_of_ids()) module.emitter().Finish();
@@ -86,7 +86,7 @@ class EmulateF64Pass final : public spvtools::opt::Pass {
     return false;
   }
 
-  bool Emulate(Module& module) {
+  bool Emulate(ModuleEditor& module) {
     CheckDeclarations(module);
     RemoveFloat64Controls(module);
     if (module.failed()) return false;

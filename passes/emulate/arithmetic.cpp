@@ -16,6 +16,7 @@ Rule Each(Result (*function)(Arguments...)) {
     std::array<Doubles, sizeof...(Arguments)> arguments;
     for (uint32_t i = 0; i < arguments.size(); ++i) arguments[i] = rewrite.Unpack(i);
     std::vector<Result> results;
+    results.reserve(rewrite.result_type().size());
     for (uint32_t i = 0; i < rewrite.result_type().size(); ++i) {
       results.push_back(std::apply(
           [&](const auto&... all) { return function(all[i % all.size()]...); }, arguments));

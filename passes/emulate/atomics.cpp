@@ -24,7 +24,7 @@ struct Recipe {
 };
 
 std::optional<Recipe> RecipeFor(const Rewrite& rewrite, uint32_t pointer) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   Values& values = rewrite.values;
   const uint32_t type = module.TypeIdOf(pointer);
   const Place place = rewrite.memory.PlaceOf(pointer);
@@ -60,7 +60,7 @@ std::optional<Recipe> RecipeFor(const Rewrite& rewrite, uint32_t pointer) {
 
 // Compares and exchanges until nobody has come between, and returns the value it replaced.
 F64 UpdateInLoop(const Rewrite& rewrite, uint32_t pointer, F64 (*combine)(F64, F64), F64 operand) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   Values& values = rewrite.values;
   const uint32_t scope = rewrite.Argument(1);
   const uint32_t semantics = rewrite.Argument(2);
@@ -88,7 +88,7 @@ F64 UpdateInLoop(const Rewrite& rewrite, uint32_t pointer, F64 (*combine)(F64, F
 Rule Update(F64 (*combine)(F64, F64)) {
   return [combine](const Rewrite& rewrite) {
     if (!CheckCapability(rewrite)) return;
-    Module& module = rewrite.module;
+    ModuleEditor& module = rewrite.module;
     std::optional<Recipe> recipe = RecipeFor(rewrite, rewrite.Argument(0));
     if (!recipe || rewrite.result_type().size() != 1) {
       return module.Refuse(rewrite.site,

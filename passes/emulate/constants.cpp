@@ -21,7 +21,7 @@ constexpr uint32_t kHighWordIdOffset = 32768;
 // The constant expressions that have to become code, each with its rank in the module.
 using Expressions = std::unordered_map<uint32_t, size_t>;
 
-void MoveDecoration(Module& module, Instruction* decoration, uint32_t target) {
+void MoveDecoration(ModuleEditor& module, Instruction* decoration, uint32_t target) {
   if (decoration == nullptr) return;
   module.Annotate(
       OpDecorate,
@@ -29,7 +29,7 @@ void MoveDecoration(Module& module, Instruction* decoration, uint32_t target) {
   module.Remove(*decoration);
 }
 
-Expressions FindExpressions(Module& module) {
+Expressions FindExpressions(ModuleEditor& module) {
   Expressions expressions;
   for (const Instruction& global : module.context().types_values()) {
     if (!spvOpcodeIsSpecConstant(global.opcode())) continue;
@@ -65,7 +65,7 @@ bool HasInitializer(const Instruction& instruction) {
   return instruction.opcode() == OpVariable && instruction.NumInOperands() > 1;
 }
 
-void StoreInitializers(Module& module, Function& function,
+void StoreInitializers(ModuleEditor& module, Function& function,
                        const std::vector<Instruction*>& variables) {
   if (variables.empty()) return;
   Instruction& start = FirstAfterVariables(function);
@@ -76,7 +76,7 @@ void StoreInitializers(Module& module, Function& function,
 }
 
 // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
-bool MayUse(Module& module, const Instruction& entry_point, const Instruction& variable) {
+bool MayUse(ModuleEditor& module, const Instruction& entry_point, const Instruction& variable) {
   if (module.context().module()->version() < SPV_SPIRV_VERSION_WORD(1, 4) &&
       module.type(variable.type_id()).storage == spv::StorageClass::Private) {
     return true;
@@ -85,7 +85,8 @@ bool MayUse(Module& module, const Instruction& entry_point, const Instruction& v
       [&](const uint32_t* id) { return *id != variable.result_id(); });
 }
 
-void MoveGlobalInitializers(Module& module, Layouts& layouts, const Expressions& expressions) {
+void MoveGlobalInitializers(ModuleEditor& module, Layouts& layouts,
+                            const Expressions& expressions) {
   std::vector<Instruction*> variables;
   for (Instruction& global : module.context().types_values()) {
     if (!HasInitializer(global)) continue;
@@ -113,7 +114,7 @@ void MoveGlobalInitializers(Module& module, Layouts& layouts, const Expressions&
   for (Instruction* variable : variables) variable->RemoveInOperand(1);
 }
 
-std::unique_ptr<Instruction> AsCode(Module& module, const Instruction& expression) {
+std::unique_ptr<Instruction> AsCode(ModuleEditor& module, const Instruction& expression) {
   if (expression.opcode() == OpSpecConstantOp) {
     return module.Make(static_cast<spv::Op>(expression.GetSingleWordInOperand(0)),
                        expression.type_id(), {expression.begin() + 3, expression.end()});
@@ -124,7 +125,7 @@ std::unique_ptr<Instruction> AsCode(Module& module, const Instruction& expressio
                      expression.type_id(), {expression.begin() + 2, expression.end()});
 }
 
-void ComputeInFunction(Module& module, Function& function, const Expressions& expressions) {
+void ComputeInFunction(ModuleEditor& module, Function& function, const Expressions& expressions) {
   std::vector<Instruction*> variables;
   for (Instruction& instruction : *function.begin()) {
     if (HasInitializer(instruction) &&
@@ -161,7 +162,7 @@ void ComputeInFunction(Module& module, Function& function, const Expressions& ex
 }
 
 // DebugGlobalVariable can describe only a variable or a literal, which a double no longer is.
-void ForgetDebugValues(Module& module) {
+void ForgetDebugValues(ModuleEditor& module) {
   constexpr uint32_t kValueOperand = 9;
   for (Instruction& debug : module.context().module()->ext_inst_debuginfo()) {
     if (debug.GetSingleWordInOperand(1) != NonSemanticShaderDebugInfo100DebugGlobalVariable ||
@@ -182,10 +183,10 @@ void ForgetDebugValues(Module& module) {
 
 }  // namespace
 
-std::vector<SplitConstant> ReplaceSpecConstants(Module& module) {
+std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module) {
   std::set<uint32_t> taken_ids;
   for (const Instruction& annotation : module.context().annotations()) {
-    if (Module::DecorationOf(annotation) == Decoration::SpecId) {
+    if (ModuleEditor::DecorationOf(annotation) == Decoration::SpecId) {
       taken_ids.insert(annotation.GetSingleWordInOperand(2));
     }
   }
@@ -232,7 +233,7 @@ std::vector<SplitConstant> ReplaceSpecConstants(Module& module) {
   return split;
 }
 
-void MoveConstantsIntoCode(Module& module, Layouts& layouts) {
+void MoveConstantsIntoCode(ModuleEditor& module, Layouts& layouts) {
   ForgetDebugValues(module);
   const Expressions expressions = FindExpressions(module);
   MoveGlobalInitializers(module, layouts, expressions);
@@ -253,7 +254,7 @@ void MoveConstantsIntoCode(Module& module, Layouts& layouts) {
   }
 }
 
-void ReplaceLiterals(Module& module) {
+void ReplaceLiterals(ModuleEditor& module) {
   if (module.doubles_are_int64()) return;
   for (Instruction& constant : module.context().types_values()) {
     if (constant.opcode() != OpConstant || constant.type_id() != module.double_type()) continue;

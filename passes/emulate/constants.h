@@ -4,20 +4,20 @@
 #include <vector>
 
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 #include "spirv-fix-f64/split_constant.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Turns each specialization constant into a 64-bit integer if the module has those, and else into
 // two words. Returns the ones that the host must now set in halves.
-std::vector<SplitConstant> ReplaceSpecConstants(Module& module);
+std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module);
 
 // What a constant expression or an initializer cannot do to emulated doubles becomes code at the
 // start of the functions that need it.
-void MoveConstantsIntoCode(Module& module, Layouts& layouts);
+void MoveConstantsIntoCode(ModuleEditor& module, Layouts& layouts);
 
 // Turns each literal into two words. Nothing can fold them afterwards.
-void ReplaceLiterals(Module& module);
+void ReplaceLiterals(ModuleEditor& module);
 
 }  // namespace spirv_fix_f64::emulate

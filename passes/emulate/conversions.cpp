@@ -35,7 +35,7 @@ bool IsWords(const Type& type) { return type.width == 32 && !type.is_float && !t
 
 // The bits of any scalar or vector. One with narrower components holds two doubles at most.
 Doubles Reinterpret(const Rewrite& rewrite, uint32_t id) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   const Type& type = module.TypeOf(id);
   if (type.is_double()) return rewrite.values.Unpack(id);
   Doubles results;
@@ -55,7 +55,7 @@ Doubles Reinterpret(const Rewrite& rewrite, uint32_t id) {
 }
 
 void Bitcast(const Rewrite& rewrite) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   const Type& type = rewrite.result_type();
   if (type.width == 0 || rewrite.ArgumentType(0).width == 0) {
     return module.Refuse(rewrite.site, "it casts between a pointer and doubles");
@@ -79,7 +79,7 @@ void Bitcast(const Rewrite& rewrite) {
 // Without the Float16 capability a half can only be stored or converted, so it goes through a
 // float, which holds it exactly.
 Doubles Widen(const Rewrite& rewrite, uint32_t id) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   const Type& type = module.TypeOf(id);
   if (type.is_double()) return rewrite.values.Unpack(id);
   const bool as_half = type.width == 16 && module.Has(spv::Capability::Float16);
@@ -97,7 +97,7 @@ Doubles Widen(const Rewrite& rewrite, uint32_t id) {
 }
 
 uint32_t Narrow(const Rewrite& rewrite, uint32_t type_id, const Doubles& components) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   const Type& type = module.type(type_id);
   const Rounding rounding = RoundingOf(module, rewrite.site, type.width);
   const bool through_float = type.width == 16 && !module.Has(spv::Capability::Float16);

@@ -37,7 +37,7 @@ std::optional<Rounding> DirectedRounding(const Instruction& mode, uint32_t width
 }
 
 // Returns the capabilities that only the removed modes needed.
-std::set<Capability> RemoveWidthModes(Module& module) {
+std::set<Capability> RemoveWidthModes(ModuleEditor& module) {
   std::set<Capability> obsolete;
   std::set<Capability> needed;
   for (Instruction& mode : module.context().module()->execution_modes()) {
@@ -49,10 +49,10 @@ std::set<Capability> RemoveWidthModes(Module& module) {
     }
     const std::string entry_point = module.Describe(mode.GetSingleWordInOperand(0));
     if (const auto rounding = DirectedRounding(mode, 64); rounding && module.double_type() != 0) {
-      const std::string name = rounding == Rounding::kTowardZero ? "RoundingModeRTZ"
-                               : rounding == Rounding::kUp       ? "RoundingModeRTPINTEL"
-                                                                 : "RoundingModeRTNINTEL";
-      module.Refuse(name + " for 64 bits on entry point " + entry_point,
+      std::string name = rounding == Rounding::kTowardZero ? "RoundingModeRTZ"
+                         : rounding == Rounding::kUp       ? "RoundingModeRTPINTEL"
+                                                           : "RoundingModeRTNINTEL";
+      module.Refuse(name.append(" for 64 bits on entry point ").append(entry_point),
                     "emulated doubles always round to nearest");
     } else if (ModeOf(mode) == Mode::DenormFlushToZero) {
       module.TellHost("entry point " + entry_point +
@@ -67,7 +67,7 @@ std::set<Capability> RemoveWidthModes(Module& module) {
 
 // Any FPFastMathDefault makes the other types of its entry point strict. So where the one for
 // doubles goes, one for floats has to stay or come.
-void RemoveFastMathDefaults(Module& module) {
+void RemoveFastMathDefaults(ModuleEditor& module) {
   std::set<uint32_t> with_other_default;
   std::vector<Instruction*> for_doubles;
   for (Instruction& mode : module.context().module()->execution_modes()) {
@@ -89,9 +89,9 @@ void RemoveFastMathDefaults(Module& module) {
 }
 
 // RelaxedPrecision means nothing on a double, but would cut its words to 16 bits.
-void RemoveDecorations(Module& module) {
+void RemoveDecorations(ModuleEditor& module) {
   for (Instruction& annotation : module.context().annotations()) {
-    const auto decoration = Module::DecorationOf(annotation);
+    const auto decoration = ModuleEditor::DecorationOf(annotation);
     if (decoration != Decoration::RelaxedPrecision && decoration != Decoration::NoContraction &&
         decoration != Decoration::FPFastMathMode) {
       continue;
@@ -100,7 +100,7 @@ void RemoveDecorations(Module& module) {
   }
 }
 
-void RemoveExtensionUnless(Module& module, std::string_view name,
+void RemoveExtensionUnless(ModuleEditor& module, std::string_view name,
                            std::initializer_list<Capability> users) {
   if (std::ranges::any_of(users, [&](Capability user) { return module.Has(user); })) return;
   for (Instruction& extension : module.context().extensions()) {
@@ -110,7 +110,7 @@ void RemoveExtensionUnless(Module& module, std::string_view name,
 
 }  // namespace
 
-void RemoveFloat64Controls(Module& module) {
+void RemoveFloat64Controls(ModuleEditor& module) {
   using enum Capability;
   std::set<Capability> obsolete = RemoveWidthModes(module);
   obsolete.insert({Float64, AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT});
@@ -127,7 +127,7 @@ void RemoveFloat64Controls(Module& module) {
   RemoveDecorations(module);
 }
 
-Rounding RoundingOf(Module& module, const Instruction& conversion, uint32_t width) {
+Rounding RoundingOf(ModuleEditor& module, const Instruction& conversion, uint32_t width) {
   if (const auto* mode =
           module.FindDecoration(conversion.result_id(), Decoration::FPRoundingMode)) {
     switch (static_cast<spv::FPRoundingMode>(mode->GetSingleWordInOperand(2))) {

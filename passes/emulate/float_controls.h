@@ -3,16 +3,16 @@
 
 #include <cstdint>
 
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 #include "passes/softfloat/softfloat.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Removes them, since a device without doubles supports none. Refuses a rounding mode other than
 // to nearest.
-void RemoveFloat64Controls(Module& module);
+void RemoveFloat64Controls(ModuleEditor& module);
 
 // How `conversion` must round a double to `width` bits.
-Rounding RoundingOf(Module& module, const Instruction& conversion, uint32_t width);
+Rounding RoundingOf(ModuleEditor& module, const Instruction& conversion, uint32_t width);
 
 }  // namespace spirv_fix_f64::emulate

@@ -10,7 +10,7 @@ namespace {
 using spv::Decoration;
 using spv::StorageClass;
 
-uint32_t WithoutArrays(const Module& module, uint32_t type) {
+uint32_t WithoutArrays(const ModuleEditor& module, uint32_t type) {
   while (module.type(type).opcode == OpTypeArray ||
          module.type(type).opcode == OpTypeRuntimeArray) {
     type = module.type(type).element;
@@ -18,7 +18,7 @@ uint32_t WithoutArrays(const Module& module, uint32_t type) {
   return type;
 }
 
-bool HasInterpolatedDoubles(const Module& module, uint32_t type) {
+bool HasInterpolatedDoubles(const ModuleEditor& module, uint32_t type) {
   if (!module.type(type).holds_doubles) return false;
   type = WithoutArrays(module, type);
   if (module.type(type).opcode != OpTypeStruct) return true;
@@ -33,9 +33,9 @@ bool HasInterpolatedDoubles(const Module& module, uint32_t type) {
 
 // Vulkan allows doubles no other start than component 0 or, for one, 2. Only spirv-val's Vulkan
 // rules check that, and SPIRV-Cross crashes on words past the end of a location.
-void CheckComponents(Module& module) {
+void CheckComponents(ModuleEditor& module) {
   for (const Instruction& annotation : module.context().annotations()) {
-    if (Module::DecorationOf(annotation) != Decoration::Component) continue;
+    if (ModuleEditor::DecorationOf(annotation) != Decoration::Component) continue;
     const Type& type = module.type(WithoutArrays(module, module.TypeDescribedBy(annotation)));
     const uint32_t component = annotation.GetSingleWordInOperand(annotation.NumInOperands() - 1);
     if (type.holds_doubles && component != 0 && (component != 2 || type.opcode != OpTypeFloat)) {
@@ -46,7 +46,7 @@ void CheckComponents(Module& module) {
   }
 }
 
-void CheckFragmentVariable(Module& module, const Instruction& variable, const Type& pointer) {
+void CheckFragmentVariable(ModuleEditor& module, const Instruction& variable, const Type& pointer) {
   const uint32_t id = variable.result_id();
   if (pointer.storage == StorageClass::Output) {
     module.Refuse("fragment output " + module.Describe(id), "no attachment can hold doubles");
@@ -61,7 +61,7 @@ void CheckFragmentVariable(Module& module, const Instruction& variable, const Ty
 
 }  // namespace
 
-void AssignInterfaceLayouts(Module& module, Memory& memory) {
+void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory) {
   CheckComponents(module);
   std::set<uint32_t> vertex_inputs;
   for (const Instruction& entry_point : module.context().module()->entry_points()) {

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "passes/emulate/memory.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Gives uniform blocks and vertex inputs their layouts, and refuses inputs and outputs that would
 // have to be interpolated or blended.
-void AssignInterfaceLayouts(Module& module, Memory& memory);
+void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory);
 
 }  // namespace spirv_fix_f64::emulate

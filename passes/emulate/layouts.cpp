@@ -23,7 +23,7 @@ uint32_t MemberCount(const Form* form) {
 
 }  // namespace
 
-Layouts::Layouts(Module& module) : module_(module) {
+Layouts::Layouts(ModuleEditor& module) : module_(module) {
   // If one Workgroup variable is a block, all must be.
   for (const Instruction& global : module.context().types_values()) {
     const Type& pointer = module.type(global.type_id());
@@ -133,9 +133,9 @@ Form Layouts::Array(const Form* element, uint32_t length, uint32_t stride, Layou
 Form Layouts::Struct(uint32_t id, Layout layout) {
   std::vector<MatrixLayout> matrices(module_.definition(id)->NumInOperands());
   for (const Instruction* annotation : module_.annotations(id)) {
-    const auto member = Module::MemberOf(*annotation);
+    const auto member = ModuleEditor::MemberOf(*annotation);
     if (!member) continue;
-    const auto decoration = Module::DecorationOf(*annotation);
+    const auto decoration = ModuleEditor::DecorationOf(*annotation);
     if (decoration == Decoration::RowMajor) matrices[*member].row_major = true;
     if (decoration == Decoration::MatrixStride) {
       matrices[*member].stride = annotation->GetSingleWordInOperand(3);
@@ -162,13 +162,13 @@ void Layouts::CopyAnnotations(uint32_t type, const Form& form) {
   for (const Instruction* annotation : module_.annotations(type)) {
     Operands operands(annotation->begin(), annotation->end());
     operands[0].words = {form.type};
-    const auto member = Module::MemberOf(*annotation);
+    const auto member = ModuleEditor::MemberOf(*annotation);
     if (!member) {
       module_.Annotate(annotation->opcode(), operands);
       continue;
     }
     const Form::Part& part = form.parts[*member];
-    const auto decoration = Module::DecorationOf(*annotation);
+    const auto decoration = ModuleEditor::DecorationOf(*annotation);
     if (part.form != nullptr &&
         (decoration == Decoration::RowMajor || decoration == Decoration::ColMajor ||
          decoration == Decoration::MatrixStride)) {

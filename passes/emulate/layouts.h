@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 
 namespace spirv_fix_f64::emulate {
 
@@ -62,7 +62,7 @@ struct Form {
 
 class Layouts {
  public:
-  explicit Layouts(Module& module);
+  explicit Layouts(ModuleEditor& module);
 
   // What a pointer of this storage class points to, unless its variable says otherwise.
   const Form* DefaultForm(spv::StorageClass storage, uint32_t type);
@@ -83,7 +83,7 @@ class Layouts {
   Form Struct(uint32_t type, Layout layout);
   void CopyAnnotations(uint32_t type, const Form& form);
 
-  Module& module_;
+  ModuleEditor& module_;
   bool workgroup_has_layout_ = false;
   std::map<std::tuple<uint32_t, Layout, uint32_t, bool>, Form> forms_;
   std::map<std::pair<uint32_t, Layout>, Form> vectors_;

@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 #include "passes/emulate/values.h"
 
 namespace spirv_fix_f64::emulate {
@@ -34,7 +34,7 @@ struct Place {
 
 class Memory {
  public:
-  Memory(Module& module, Values& values, Layouts& layouts)
+  Memory(ModuleEditor& module, Values& values, Layouts& layouts)
       : module_(module), values_(values), layouts_(layouts) {}
 
   // Gives a global variable another layout than the default of its storage class.
@@ -68,7 +68,7 @@ class Memory {
   uint32_t Load(const Place& place, const Operands& access);
   void Store(const Place& place, uint32_t value, const Operands& access);
 
-  Module& module_;
+  ModuleEditor& module_;
   Values& values_;
   Layouts& layouts_;
   std::unordered_map<uint32_t, Place> places_;

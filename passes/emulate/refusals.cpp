@@ -19,7 +19,7 @@ bool CanHoldDoubles(spv::Op opcode) {
 
 }  // namespace
 
-void CheckDeclarations(Module& module) {
+void CheckDeclarations(ModuleEditor& module) {
   if (module.Has(spv::Capability::Kernel)) {
     return module.Refuse("an OpenCL (Kernel) module", "clspv makes a Vulkan module of it");
   }
@@ -46,7 +46,7 @@ void CheckDeclarations(Module& module) {
   }
 }
 
-void CheckUntypedAccess(Module& module, const Instruction& instruction) {
+void CheckUntypedAccess(ModuleEditor& module, const Instruction& instruction) {
   const auto is_untyped = [&](uint32_t type) {
     return module.type(type).opcode == OpTypeUntypedPointerKHR;
   };

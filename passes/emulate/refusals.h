@@ -1,15 +1,15 @@
 // What cannot be emulated, besides the instructions that have no rule.
 #pragma once
 
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Refuses OpenCL modules, and the types and variables that cannot hold words for doubles.
-void CheckDeclarations(Module& module);
+void CheckDeclarations(ModuleEditor& module);
 
 // Untyped pointers bypass the memory types of layouts.h, so only scalar doubles may go through
 // them.
-void CheckUntypedAccess(Module& module, const Instruction& instruction);
+void CheckUntypedAccess(ModuleEditor& module, const Instruction& instruction);
 
 }  // namespace spirv_fix_f64::emulate

@@ -19,12 +19,12 @@ const Rules& AllRules() {
   return kRules;
 }
 
-std::string SetName(const Module& module, const Instruction& instruction) {
+std::string SetName(const ModuleEditor& module, const Instruction& instruction) {
   if (instruction.opcode() != OpExtInst) return "";
   return module.definition(instruction.GetSingleWordInOperand(0))->GetInOperand(0).AsString();
 }
 
-Operation OperationOf(const Module& module, const Instruction& instruction) {
+Operation OperationOf(const ModuleEditor& module, const Instruction& instruction) {
   using enum Operation::Set;
   if (instruction.opcode() != OpExtInst) return instruction.opcode();
   const std::string set = SetName(module, instruction);
@@ -36,7 +36,7 @@ Operation OperationOf(const Module& module, const Instruction& instruction) {
 }
 
 // Such an instruction only describes its operands. DebugPrintf formats them.
-bool IsDescription(const Module& module, const Instruction& instruction) {
+bool IsDescription(const ModuleEditor& module, const Instruction& instruction) {
   const std::string set = SetName(module, instruction);
   return (set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf") ||
          set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
@@ -48,7 +48,7 @@ void Rewrite::Return(uint32_t id) const {
   // A copy keeps the name, and the mark that an index differs between invocations.
   std::vector<Instruction*> obsolete;
   for (Instruction* annotation : module.annotations(site.result_id())) {
-    const auto decoration = Module::DecorationOf(*annotation);
+    const auto decoration = ModuleEditor::DecorationOf(*annotation);
     if (decoration && decoration != spv::Decoration::NonUniform) obsolete.push_back(annotation);
   }
   if (obsolete.size() == module.annotations(site.result_id()).size()) {
@@ -71,7 +71,7 @@ void Rewrite::Return(const std::vector<Flag>& components) const {
 }
 
 void ApplyRule(const Rewrite& rewrite) {
-  Module& module = rewrite.module;
+  ModuleEditor& module = rewrite.module;
   Instruction& site = rewrite.site;
   if (rewrite.memory.Rewrite(site)) return;
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "passes/emulate/memory.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 #include "passes/emulate/values.h"
 
 namespace spirv_fix_f64::emulate {
@@ -48,7 +48,7 @@ struct Rewrite {
   void Return(const Doubles& components) const;
   void Return(const std::vector<Flag>& components) const;
 
-  Module& module;
+  ModuleEditor& module;
   Values& values;
   Memory& memory;
   Instruction& site;

@@ -71,7 +71,7 @@ struct Group {
     return Run(max, reduction(), Select(where, value, U32(0)));
   }
 
-  Module& module;
+  ModuleEditor& module;
   spv::Op add;
   spv::Op max;
   uint32_t scope;
@@ -125,7 +125,7 @@ F64 CombineCluster(const Group& group, Combination combination, F64 x) {
 
 Rule Combine(spv::Op add, spv::Op max, Combination combination) {
   return [=](const Rewrite& rewrite) {
-    Module& module = rewrite.module;
+    ModuleEditor& module = rewrite.module;
     const auto operation = static_cast<GroupOperation>(rewrite.Argument(1));
     if (operation > GroupOperation::ClusteredReduce) {
       return module.Refuse(rewrite.site, "partitioned operations have no emulation on doubles");

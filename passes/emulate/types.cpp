@@ -12,7 +12,7 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-std::vector<Instruction*> Globals(Module& module) {
+std::vector<Instruction*> Globals(ModuleEditor& module) {
   std::vector<Instruction*> globals;
   for (Instruction& global : module.context().types_values()) globals.push_back(&global);
   return globals;
@@ -24,7 +24,7 @@ void Become(Instruction& type, const Instruction& model) {
 }
 
 // Keeps the order, but for what has to come earlier.
-void SortByUse(Module& module) {
+void SortByUse(ModuleEditor& module) {
   const std::vector<Instruction*> globals = Globals(module);
   std::unordered_map<uint32_t, Instruction*> waiting;
   for (Instruction* global : globals) waiting[global->result_id()] = global;
@@ -50,7 +50,7 @@ void SortByUse(Module& module) {
 }
 
 // SPIR-V allows no two equal types of these kinds.
-void MergeEqualTypes(Module& module) {
+void MergeEqualTypes(ModuleEditor& module) {
   std::map<Ids, uint32_t> first_of_kind;
   for (Instruction& type : module.context().types_values()) {
     const spv::Op opcode = type.opcode();
@@ -68,7 +68,7 @@ void MergeEqualTypes(Module& module) {
 }
 
 // An unused type can be invalid: a block that lost its layout to a memory type, say.
-void RemoveUnused(Module& module) {
+void RemoveUnused(ModuleEditor& module) {
   std::vector<uint32_t> uses(module.context().module()->IdBound());
   const auto count = [&](const Instruction& instruction, uint32_t change) {
     instruction.ForEachId([&](const uint32_t* id) { uses[*id] += change; });
@@ -78,7 +78,7 @@ void RemoveUnused(Module& module) {
       [&](const Instruction* instruction) {
         count(*instruction, 1);
         if (instruction->opcode() == OpName || instruction->opcode() == OpMemberName ||
-            Module::DecorationOf(*instruction)) {
+            ModuleEditor::DecorationOf(*instruction)) {
           --uses[instruction->GetSingleWordInOperand(0)];
         }
       },
@@ -106,7 +106,7 @@ void RemoveUnused(Module& module) {
 
 }  // namespace
 
-void ReplaceTypes(Module& module, Layouts& layouts) {
+void ReplaceTypes(ModuleEditor& module, Layouts& layouts) {
   const std::vector<Instruction*> globals = Globals(module);
   for (Instruction* global : globals) {
     const Type& type = module.type(global->result_id());
@@ -128,13 +128,13 @@ void ReplaceTypes(Module& module, Layouts& layouts) {
     } else if (type.holds_double_vectors) {
       // Its memory types have taken over its layout.
       for (Instruction* annotation : module.annotations(global->result_id())) {
-        if (Module::DecorationOf(*annotation)) module.Remove(*annotation);
+        if (ModuleEditor::DecorationOf(*annotation)) module.Remove(*annotation);
       }
     }
   }
 }
 
-void TidyDeclarations(Module& module) {
+void TidyDeclarations(ModuleEditor& module) {
   SortByUse(module);
   MergeEqualTypes(module);
   RemoveUnused(module);

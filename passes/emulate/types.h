@@ -2,16 +2,16 @@
 #pragma once
 
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Turns doubles into words and their vectors and matrices into arrays, each under its old id, and
 // points pointers at the memory types.
-void ReplaceTypes(Module& module, Layouts& layouts);
+void ReplaceTypes(ModuleEditor& module, Layouts& layouts);
 
 // Puts each declaration before its uses, merges the types that have become equal, and removes what
 // emulation left unused.
-void TidyDeclarations(Module& module);
+void TidyDeclarations(ModuleEditor& module);
 
 }  // namespace spirv_fix_f64::emulate

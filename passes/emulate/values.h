@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "passes/emit/traced.h"
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 #include "passes/softfloat/softfloat.h"
 
 namespace spirv_fix_f64::emulate {
@@ -32,7 +32,7 @@ uint32_t IdOf(Value<Traced, T> value) {
 // those, and a matrix an array of its columns.
 class Values {
  public:
-  explicit Values(Module& module) : module_(module) {}
+  explicit Values(ModuleEditor& module) : module_(module) {}
 
   Doubles Unpack(uint32_t id);
   uint32_t Pack(uint32_t type, const Doubles& components);
@@ -57,7 +57,7 @@ class Values {
   U32 Index(uint32_t id);
 
  private:
-  Module& module_;
+  ModuleEditor& module_;
   std::unordered_map<uint32_t, Doubles> known_;
 };
 

@@ -90,7 +90,8 @@ TEST_P(Emulated, ComparisonsAreAsOnTheCpu) {
   std::string declarations;
   for (int opcode = 180; opcode <= 191; ++opcode) {
     const std::string number = std::to_string(opcode);
-    declarations += "spirv_instruction(id = " + number + ") bool op" + number + "(double, double);";
+    declarations += "spirv_instruction(id = " + number + ") bool op";
+    declarations += number + "(double, double);";
   }
   ExpectAsOnCpu(GetParam(),
                 {CASE("op180(a, b)", a == b), CASE("op181(a, b)", a == b || std::isunordered(a, b)),

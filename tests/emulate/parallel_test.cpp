@@ -77,9 +77,9 @@ TEST(Subgroups, ClustersCountEqualValuesEach) {
   const Spirv module = Emulate(kernel.Compile()).words;
   std::vector<double> x = Values();
   for (double& value : x) value = std::round(value / 2) * (1 + 0x1p-40);
-  std::vector<double> expected;
+  std::vector<double> expected(x.size());
   for (size_t i = 0; i < x.size(); ++i) {
-    expected.push_back(std::accumulate(&x[i & ~3U], &x[i & ~3U] + 4, -0.0));
+    expected[i] = std::accumulate(&x[i & ~3U], &x[i & ~3U] + 4, -0.0);
   }
   // Neither SwiftShader nor Debian 12's lavapipe has clusters.
   for (const Driver& driver : DriversWithDoubles()) {

@@ -140,6 +140,12 @@ class Generator {
   bool exact_only_;
 };
 
+Kernel KernelOf(const Code<void>& program) {
+  return {kRegisters, kRegisters,
+          "precise dvec4 r0 = arg4(0), r1 = arg4(4), r2 = arg4(8);\n" + program.glsl +
+              "put(r0); put(r1); put(r2);"};
+}
+
 TEST_P(Emulated, RandomProgramsAreAsOnTheCpuAndOnNativeDoubles) {
   Cases cases;
   int native_runs = 0;
@@ -147,9 +153,7 @@ TEST_P(Emulated, RandomProgramsAreAsOnTheCpuAndOnNativeDoubles) {
     const bool exact_only = seed % 2 == 0;
     const Code<void> program = Generator(seed, exact_only).Block(6, 1);
     SCOPED_TRACE(program.glsl);
-    const Kernel kernel = {kRegisters, kRegisters,
-                           "precise dvec4 r0 = arg4(0), r1 = arg4(4), r2 = arg4(8);\n" +
-                               program.glsl + "put(r0); put(r1); put(r2);"};
+    const Kernel kernel = KernelOf(program);
     std::vector<double> inputs;
     std::vector<double> expected;
     std::vector<bool> is_portable;
@@ -180,6 +184,37 @@ TEST_P(Emulated, RandomProgramsAreAsOnTheCpuAndOnNativeDoubles) {
   }
   if (Open(GetParam()).features().shaderFloat64) {
     EXPECT_GT(native_runs, kRuns * kRegisters);
+  }
+}
+
+TEST(RandomPrograms, WithMathAreValidInEveryModeAndAlikeInlineAndOutlined) {
+  Cases cases;
+  std::vector<double> inputs(kRuns * kRegisters);
+  for (double& x : inputs) x = cases.Around(0, 5);
+  for (int seed = 100; seed < 100 + kPrograms; ++seed) {
+    Kernel kernel = KernelOf(Generator(seed, /*exact_only=*/true).Block(5, 2));
+    kernel.declarations = R"(
+      #include "spirv-fix-f64/math.glsl"
+      #define floor sin
+      #define min atan
+      #define sqrt log)";
+    SCOPED_TRACE(kernel.body);
+    const Spirv module = kernel.Compile();
+    Emulate(module);
+
+    Options outlined;
+    outlined.outline = true;
+    std::vector<std::vector<double>> results;
+    for (const Options& options : {Options(), outlined}) {
+      const FixResult fixed = fix(module, options);
+      ASSERT_TRUE(fixed.changed) << fixed.error;
+      EXPECT_EQ(ValidationErrors(fixed.words), "");
+      EXPECT_FALSE(fix(fixed.words).changed);
+      if (seed % 3 == 0) results.push_back(kernel.Run(Lavapipe(), {fixed.words}, inputs));
+    }
+    if (!results.empty()) {
+      EXPECT_TRUE(AreSame(results[0], results[1]));
+    }
   }
 }
 

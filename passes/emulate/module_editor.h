@@ -49,9 +49,9 @@ struct Type {
   uint32_t depth = 0;
 };
 
-class Module {
+class ModuleEditor {
  public:
-  explicit Module(spvtools::opt::IRContext& context);
+  explicit ModuleEditor(spvtools::opt::IRContext& context);
 
   spvtools::opt::IRContext& context() { return context_; }
   Emitter& emitter() { return emitter_; }

@@ -1,4 +1,4 @@
-#include "passes/emulate/module.h"
+#include "passes/emulate/module_editor.h"
 
 #include <algorithm>
 #include <memory>
@@ -17,7 +17,7 @@ Operands IdOperands(const Ids& ids) {
   return operands;
 }
 
-Module::Module(spvtools::opt::IRContext& context)
+ModuleEditor::ModuleEditor(spvtools::opt::IRContext& context)
     : context_(context), emitter_(context), input_bound_(context.module()->IdBound()) {
   context.module()->ForEachInst([&](Instruction* instruction) {
     Index(*instruction);
@@ -28,7 +28,7 @@ Module::Module(spvtools::opt::IRContext& context)
   });
 }
 
-void Module::Index(Instruction& instruction) {
+void ModuleEditor::Index(Instruction& instruction) {
   const spv::Op opcode = instruction.opcode();
   if (const uint32_t id = instruction.result_id()) {
     if (id >= definitions_.size()) definitions_.resize(id + 1);
@@ -43,7 +43,7 @@ void Module::Index(Instruction& instruction) {
   }
 }
 
-void Module::IndexType(const Instruction& instruction) {
+void ModuleEditor::IndexType(const Instruction& instruction) {
   const auto word = [&](uint32_t i) { return instruction.GetSingleWordInOperand(i); };
   const spv::Op opcode = instruction.opcode();
   Type result;
@@ -79,22 +79,22 @@ void Module::IndexType(const Instruction& instruction) {
   types_[instruction.result_id()] = result;
 }
 
-Instruction* Module::definition(uint32_t id) const {
+Instruction* ModuleEditor::definition(uint32_t id) const {
   return id < definitions_.size() ? definitions_[id] : nullptr;
 }
 
-const Type& Module::type(uint32_t id) const {
+const Type& ModuleEditor::type(uint32_t id) const {
   static constexpr Type kUnknown;
   const auto found = types_.find(id);
   return found == types_.end() ? kUnknown : found->second;
 }
 
-uint32_t Module::TypeIdOf(uint32_t value) const {
+uint32_t ModuleEditor::TypeIdOf(uint32_t value) const {
   const Instruction* instruction = definition(value);
   return instruction == nullptr ? 0 : instruction->type_id();
 }
 
-std::optional<uint32_t> Module::ConstantValue(uint32_t id) const {
+std::optional<uint32_t> ModuleEditor::ConstantValue(uint32_t id) const {
   if (const auto word = word_constants_.find(id); word != word_constants_.end()) {
     return word->second;
   }
@@ -105,19 +105,19 @@ std::optional<uint32_t> Module::ConstantValue(uint32_t id) const {
   return std::nullopt;
 }
 
-uint32_t Module::PartType(uint32_t composite_type, uint32_t index) const {
+uint32_t ModuleEditor::PartType(uint32_t composite_type, uint32_t index) const {
   const Type& composite = type(composite_type);
   if (composite.opcode != OpTypeStruct) return composite.element;
   return definition(composite_type)->GetSingleWordInOperand(index);
 }
 
-const std::vector<Instruction*>& Module::annotations(uint32_t id) const {
+const std::vector<Instruction*>& ModuleEditor::annotations(uint32_t id) const {
   static const std::vector<Instruction*> kNone;
   const auto found = annotations_.find(id);
   return found == annotations_.end() ? kNone : found->second;
 }
 
-std::optional<uint32_t> Module::MemberOf(const Instruction& annotation) {
+std::optional<uint32_t> ModuleEditor::MemberOf(const Instruction& annotation) {
   const spv::Op opcode = annotation.opcode();
   if (opcode != OpMemberName && opcode != OpMemberDecorate && opcode != OpMemberDecorateString) {
     return std::nullopt;
@@ -125,20 +125,20 @@ std::optional<uint32_t> Module::MemberOf(const Instruction& annotation) {
   return annotation.GetSingleWordInOperand(1);
 }
 
-std::optional<spv::Decoration> Module::DecorationOf(const Instruction& annotation) {
+std::optional<spv::Decoration> ModuleEditor::DecorationOf(const Instruction& annotation) {
   if (!spvtools::opt::IsAnnotationInst(annotation.opcode())) return std::nullopt;
   return spv::Decoration(annotation.GetSingleWordInOperand(MemberOf(annotation) ? 2 : 1));
 }
 
-uint32_t Module::TypeDescribedBy(const Instruction& annotation) const {
+uint32_t ModuleEditor::TypeDescribedBy(const Instruction& annotation) const {
   const uint32_t target = annotation.GetSingleWordInOperand(0);
   const auto member = MemberOf(annotation);
   const uint32_t id = member ? PartType(target, *member) : TypeIdOf(target);
   return type(id).opcode == OpTypePointer ? type(id).element : id;
 }
 
-Instruction* Module::FindDecoration(uint32_t id, spv::Decoration decoration,
-                                    std::optional<uint32_t> member) const {
+Instruction* ModuleEditor::FindDecoration(uint32_t id, spv::Decoration decoration,
+                                          std::optional<uint32_t> member) const {
   for (Instruction* annotation : annotations(id)) {
     if (MemberOf(*annotation) == member && DecorationOf(*annotation) == decoration) {
       return annotation;
@@ -147,13 +147,13 @@ Instruction* Module::FindDecoration(uint32_t id, spv::Decoration decoration,
   return nullptr;
 }
 
-uint32_t Module::DecorationValue(uint32_t id, spv::Decoration decoration,
-                                 std::optional<uint32_t> member) const {
+uint32_t ModuleEditor::DecorationValue(uint32_t id, spv::Decoration decoration,
+                                       std::optional<uint32_t> member) const {
   const Instruction* found = FindDecoration(id, decoration, member);
   return found == nullptr ? 0 : found->GetSingleWordInOperand(member ? 3 : 2);
 }
 
-void Module::Annotate(spv::Op opcode, const Operands& operands) {
+void ModuleEditor::Annotate(spv::Op opcode, const Operands& operands) {
   auto annotation = Make(opcode, 0, operands);
   if (DecorationOf(*annotation)) {
     context_.module()->AddAnnotationInst(std::move(annotation));
@@ -162,8 +162,8 @@ void Module::Annotate(spv::Op opcode, const Operands& operands) {
   }
 }
 
-void Module::Decorate(uint32_t id, spv::Decoration decoration, std::optional<uint32_t> value,
-                      std::optional<uint32_t> member) {
+void ModuleEditor::Decorate(uint32_t id, spv::Decoration decoration, std::optional<uint32_t> value,
+                            std::optional<uint32_t> member) {
   Operands operands = IdOperands({id});
   if (member) operands.push_back({SPV_OPERAND_TYPE_LITERAL_INTEGER, {*member}});
   operands.push_back({SPV_OPERAND_TYPE_DECORATION, {static_cast<uint32_t>(decoration)}});
@@ -171,7 +171,8 @@ void Module::Decorate(uint32_t id, spv::Decoration decoration, std::optional<uin
   Annotate(member ? OpMemberDecorate : OpDecorate, operands);
 }
 
-std::unique_ptr<Instruction> Module::Make(spv::Op opcode, uint32_t type, const Operands& operands) {
+std::unique_ptr<Instruction> ModuleEditor::Make(spv::Op opcode, uint32_t type,
+                                                const Operands& operands) {
   const bool has_result = type != 0 || spvOpcodeGeneratesType(opcode);
   auto instruction = std::make_unique<Instruction>(
       &context_, opcode, type, has_result ? emitter_.declarations().NewId() : 0, operands);
@@ -180,14 +181,14 @@ std::unique_ptr<Instruction> Module::Make(spv::Op opcode, uint32_t type, const O
   return instruction;
 }
 
-uint32_t Module::Declare(spv::Op opcode, uint32_t type, const Operands& operands) {
+uint32_t ModuleEditor::Declare(spv::Op opcode, uint32_t type, const Operands& operands) {
   auto instruction = Make(opcode, type, operands);
   const uint32_t id = instruction->result_id();
   context_.module()->AddGlobalValue(std::move(instruction));
   return id;
 }
 
-uint32_t Module::DeclareOnce(spv::Op opcode, uint32_t type, const Operands& operands) {
+uint32_t ModuleEditor::DeclareOnce(spv::Op opcode, uint32_t type, const Operands& operands) {
   Ids key = {static_cast<uint32_t>(opcode), type};
   for (const auto& operand : operands) key.push_back(operand.words[0]);
   uint32_t& id = declared_[std::move(key)];
@@ -195,47 +196,47 @@ uint32_t Module::DeclareOnce(spv::Op opcode, uint32_t type, const Operands& oper
   return id;
 }
 
-uint32_t Module::Int64Type() {
+uint32_t ModuleEditor::Int64Type() {
   return DeclareOnce(
       OpTypeInt, 0,
       {{SPV_OPERAND_TYPE_LITERAL_INTEGER, {64}}, {SPV_OPERAND_TYPE_LITERAL_INTEGER, {0}}});
 }
 
-uint32_t Module::VectorType(uint32_t scalar, uint32_t count) {
+uint32_t ModuleEditor::VectorType(uint32_t scalar, uint32_t count) {
   if (count == 1) return scalar;
   return DeclareOnce(
       OpTypeVector, 0,
       {{SPV_OPERAND_TYPE_ID, {scalar}}, {SPV_OPERAND_TYPE_LITERAL_INTEGER, {count}}});
 }
 
-uint32_t Module::PointerType(spv::StorageClass storage, uint32_t pointee) {
+uint32_t ModuleEditor::PointerType(spv::StorageClass storage, uint32_t pointee) {
   return DeclareOnce(OpTypePointer, 0,
                      {{SPV_OPERAND_TYPE_STORAGE_CLASS, {static_cast<uint32_t>(storage)}},
                       {SPV_OPERAND_TYPE_ID, {pointee}}});
 }
 
-uint32_t Module::WordConstant(uint32_t value) {
+uint32_t ModuleEditor::WordConstant(uint32_t value) {
   const uint32_t id = emitter_.declarations().Constant(Scalar::kWord, value);
   word_constants_.emplace(id, value);
   return id;
 }
 
-uint32_t Module::Execute(spv::Op opcode, uint32_t type, const Operands& operands) {
+uint32_t ModuleEditor::Execute(spv::Op opcode, uint32_t type, const Operands& operands) {
   return emitter_.Insert(Make(opcode, type, operands))->result_id();
 }
 
-uint32_t Module::ReplacementOf(uint32_t id) const {
+uint32_t ModuleEditor::ReplacementOf(uint32_t id) const {
   return id < replacements_.size() && replacements_[id] != 0 ? replacements_[id] : id;
 }
 
-void Module::Replace(Instruction& instruction, uint32_t id) {
+void ModuleEditor::Replace(Instruction& instruction, uint32_t id) {
   replacements_.resize(std::max<size_t>(replacements_.size(), instruction.result_id() + 1));
   // `id` comes earlier in the module, so its own replacement is already final.
   replacements_[instruction.result_id()] = ReplacementOf(id);
   Remove(instruction);
 }
 
-void Module::ApplyEdits() {
+void ModuleEditor::ApplyEdits() {
   std::vector<std::unique_ptr<Instruction>> unlinked;
   const auto unlink = [&](Instruction* instruction) {
     if (!instruction->IsInAList()) return;
@@ -259,7 +260,7 @@ void Module::ApplyEdits() {
   replacements_.clear();
 }
 
-std::string Module::NameOf(const Instruction& instruction) const {
+std::string ModuleEditor::NameOf(const Instruction& instruction) const {
   if (instruction.opcode() == OpExtInst) {
     const std::string set =
         definition(instruction.GetSingleWordInOperand(0))->GetInOperand(0).AsString();
@@ -274,7 +275,7 @@ std::string Module::NameOf(const Instruction& instruction) const {
   return std::string("Op") + spvOpcodeString(instruction.opcode());
 }
 
-std::string Module::Describe(uint32_t id) const {
+std::string ModuleEditor::Describe(uint32_t id) const {
   std::string description = "%" + std::to_string(id);
   for (const Instruction* annotation : annotations(id)) {
     if (annotation->opcode() != OpName) continue;
@@ -284,17 +285,17 @@ std::string Module::Describe(uint32_t id) const {
   return description;
 }
 
-void Module::Refuse(const std::string& what, const std::string& why) {
+void ModuleEditor::Refuse(const std::string& what, const std::string& why) {
   if (std::exchange(refused_, true) || !context_.consumer()) return;
   context_.consumer()(SPV_MSG_ERROR, "", {}, ("cannot emulate " + what + ": " + why).c_str());
 }
 
-void Module::Refuse(const Instruction& instruction, const std::string& why) {
+void ModuleEditor::Refuse(const Instruction& instruction, const std::string& why) {
   const uint32_t id = instruction.result_id();
   Refuse(NameOf(instruction) + (id == 0 ? "" : " " + Describe(id)), why);
 }
 
-void Module::TellHost(const std::string& message) const {
+void ModuleEditor::TellHost(const std::string& message) const {
   if (context_.consumer()) context_.consumer()(SPV_MSG_WARNING, "", {}, message.c_str());
 }
 
