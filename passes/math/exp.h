@@ -49,10 +49,10 @@ template <Real F>
 F Exp(F x) {
   const auto k = Floor(x, kInverseLn2, kExpOffset);
   const F r = fma(k.real, -kLn2Tail, fma(k.real, -kLn2Head, x));
-  const F mantissa = 1.0 + fma(r * r, Polynomial(r, kExp), r);
-  return FinishExp<F, ScaledExp<F>>(
-      x, MagnitudeIsAtLeast(x, kExpUsualLimit) || HighWord(mantissa) <= HighWordOf(0.75),
-      {mantissa, k.word});
+  const F t = fma(r * r, Polynomial(r, kExp), r);
+  const auto is_in_sliver = HighWord(t) >= HighWordOf(-0.25);
+  return FinishExp<F, ScaledExp<F>>(x, MagnitudeIsAtLeast(x, kExpUsualLimit) || is_in_sliver,
+                                    {1.0 + t, k.word});
 }
 
 // 2^x = 2^k 2^r, r = x - k. The polynomial 0.17, mantissa - 1 0.25.
