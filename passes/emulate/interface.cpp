@@ -31,16 +31,20 @@ bool HasInterpolatedDoubles(const ModuleEditor& module, uint32_t type) {
   return false;
 }
 
-// Vulkan allows doubles no other start than component 0 or, for one, 2. Only spirv-val's Vulkan
-// rules check that, and SPIRV-Cross crashes on words past the end of a location.
-void CheckComponents(ModuleEditor& module) {
+// Only spirv-val's Vulkan rules check these, and SPIRV-Cross crashes on modules that break them.
+void CheckDecorations(ModuleEditor& module) {
   for (const Instruction& annotation : module.context().annotations()) {
-    if (ModuleEditor::DecorationOf(annotation) != Decoration::Component) continue;
+    const auto decoration = ModuleEditor::DecorationOf(annotation);
+    if (decoration != Decoration::Component && decoration != Decoration::BuiltIn) continue;
     const Type& type = module.type(WithoutArrays(module, module.TypeDescribedBy(annotation)));
+    if (!type.holds_doubles) continue;
+    const std::string target = module.Describe(annotation.GetSingleWordInOperand(0));
+    if (decoration == Decoration::BuiltIn) {
+      return module.Refuse("built-in variable " + target, "no built-in holds doubles");
+    }
     const uint32_t component = annotation.GetSingleWordInOperand(annotation.NumInOperands() - 1);
-    if (type.holds_doubles && component != 0 && (component != 2 || type.opcode != OpTypeFloat)) {
-      module.Refuse("Component " + std::to_string(component) + " of " +
-                        module.Describe(annotation.GetSingleWordInOperand(0)),
+    if (component != 0 && (component != 2 || type.opcode != OpTypeFloat)) {
+      module.Refuse("Component " + std::to_string(component) + " of " + target,
                     "a double starts at component 0 or 2, and a vector of them at 0");
     }
   }
@@ -62,7 +66,7 @@ void CheckFragmentVariable(ModuleEditor& module, const Instruction& variable, co
 }  // namespace
 
 void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory) {
-  CheckComponents(module);
+  CheckDecorations(module);
   std::set<uint32_t> vertex_inputs;
   for (const Instruction& entry_point : module.context().module()->entry_points()) {
     const auto stage = static_cast<spv::ExecutionModel>(entry_point.GetSingleWordInOperand(0));

@@ -136,6 +136,13 @@ TEST(Stages, MetalRefusesControlPointsThatSpirvCrossCannotFlatten) {
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("control point")));
 }
 
+TEST(Stages, BuiltInsOfDoublesAreRefused) {
+  std::string text =
+      Disassemble(Glsl("layout(location = 0) out double x; void main() { x = 1; }", "vert"));
+  text.replace(text.find("Location 0"), 10, "BuiltIn PointSize");
+  EXPECT_THAT(RefusalOf(Assemble(text)), HasSubstr("cannot emulate built-in variable"));
+}
+
 TEST(Stages, OutputsKeepTheirInitializers) {
   const std::string text = Disassemble(Emulate(Assemble(R"(
     OpCapability Shader
