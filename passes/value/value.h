@@ -79,8 +79,6 @@ template <class V>
 using Word = Value<typename V::Machine, uint32_t>;
 template <class V>
 using Int = Value<typename V::Machine, int32_t>;
-template <class V>
-using Float = Value<typename V::Machine, float>;
 
 template <class M>
 Value<M, int32_t> Signed(Value<M, uint32_t> a) {
