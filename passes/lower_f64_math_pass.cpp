@@ -16,6 +16,7 @@
 #include "passes/emit/emitter.h"
 #include "passes/lower/bit_sites.h"
 #include "passes/lower/math_sites.h"
+#include "passes/lower/widen.h"
 #include "passes/sites.h"
 #include "source/opt/pass.h"
 
@@ -64,29 +65,12 @@ class LowerF64MathPass : public spvtools::opt::Pass {
   }
 
  private:
-  // Turns each conversion back to double into the call itself, on doubles.
   Status Widen() {
     const Definitions definitions(*context());
     std::vector<Site> sites = FindSites(*context(), definitions);
     std::erase_if(sites, [](const Site& site) { return site.kind != kNarrowed; });
     if (sites.empty()) return Status::SuccessWithoutChange;
-
-    Emitter emitter(*context());
-    for (const Site& site : sites) {
-      Instruction& conversion = *site.instruction;
-      const Instruction& call = *definitions.Find(conversion.GetSingleWordInOperand(0));
-      Instruction::OperandList operands = {call.GetInOperand(0), call.GetInOperand(1)};
-      emitter.InsertBefore(*site.block, conversion, [&] {
-        for (const uint32_t narrow : OperandsOf(call)) {
-          uint32_t wide = DoubleBehind(narrow, definitions);
-          if (wide == 0) wide = emitter.Emit(spv::Op::OpFConvert, conversion.type_id(), {narrow});
-          operands.push_back({SPV_OPERAND_TYPE_ID, {wide}});
-        }
-      });
-      conversion.SetOpcode(spv::Op::OpExtInst);
-      conversion.SetInOperands(std::move(operands));
-    }
-    return emitter.Finish() ? Status::SuccessWithChange : Status::Failure;
+    return WidenSites(*context(), sites, definitions) ? Status::SuccessWithChange : Status::Failure;
   }
 
   Status Lower() {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "passes/math/instructions.h"
+#include "passes/narrowed_values.h"
 #include "source/opt/ir_context.h"
 
 namespace spirv_fix_f64 {
@@ -51,24 +52,19 @@ struct Match {
   std::string_view name;
 };
 
-std::optional<Match> MatchNarrowed(const Instruction& conversion, const Definitions& definitions) {
-  const Instruction* call = definitions.Find(conversion.GetSingleWordInOperand(0));
-  if (call == nullptr || !definitions.ShapeOfType(call->type_id()).IsFloat(32)) return std::nullopt;
-  const auto row = FindMathRow(definitions.GlslNumber(*call));
-  if (!row || std::ranges::all_of(OperandsOf(*call), [&](uint32_t operand) {
-        return DoubleBehind(operand, definitions) == 0;
-      })) {
-    return std::nullopt;
-  }
-  return Match{kNarrowed, MathInstructions()[*row].name};
+std::optional<Match> MatchNarrowed(const Instruction& conversion, const NarrowedValues& narrowed) {
+  const auto source = narrowed.find(conversion.GetSingleWordInOperand(0));
+  if (source == narrowed.end() || source->second.empty()) return std::nullopt;
+  return Match{kNarrowed, source->second};
 }
 
-std::optional<Match> MatchSite(const Instruction& instruction, const Definitions& definitions) {
+std::optional<Match> MatchSite(const Instruction& instruction, const Definitions& definitions,
+                               const NarrowedValues& narrowed) {
   const bool gives_doubles = definitions.ShapeOfType(instruction.type_id()).IsFloat(64);
   const uint32_t number = definitions.GlslNumber(instruction);
   if (gives_doubles) {
     if (const auto row = FindMathRow(number)) return Match{kMath, MathInstructions()[*row].name};
-    if (instruction.opcode() == OpFConvert) return MatchNarrowed(instruction, definitions);
+    if (instruction.opcode() == OpFConvert) return MatchNarrowed(instruction, narrowed);
   }
   for (const Restricted& restricted : kRestricted) {
     if (restricted.opcode != instruction.opcode() || restricted.glsl_number != number) continue;
@@ -89,13 +85,6 @@ bool CanBeSite(spv::Op opcode, uint32_t glsl_number) {
          });
 }
 
-uint32_t DoubleBehind(uint32_t value, const Definitions& definitions) {
-  const Instruction* conversion = definitions.Find(value);
-  if (conversion == nullptr || conversion->opcode() != OpFConvert) return 0;
-  const uint32_t source = conversion->GetSingleWordInOperand(0);
-  return definitions.ShapeOf(source).IsFloat(64) ? source : 0;
-}
-
 std::vector<Site> FindSites(spvtools::opt::IRContext& context) {
   return FindSites(context, Definitions(context));
 }
@@ -103,11 +92,12 @@ std::vector<Site> FindSites(spvtools::opt::IRContext& context) {
 std::vector<Site> FindSites(spvtools::opt::IRContext& context, const Definitions& definitions) {
   const bool is_kernel =
       context.module()->HasExplicitCapability(static_cast<uint32_t>(spv::Capability::Kernel));
+  const NarrowedValues narrowed = FindNarrowedValues(context, definitions);
   std::vector<Site> sites;
   for (spvtools::opt::Function& function : *context.module()) {
     for (spvtools::opt::BasicBlock& block : function) {
       for (Instruction& instruction : block) {
-        const auto match = MatchSite(instruction, definitions);
+        const auto match = MatchSite(instruction, definitions, narrowed);
         // OpenCL allows the core bit instructions on every width.
         if (!match || (is_kernel && instruction.opcode() != OpExtInst)) continue;
         sites.push_back({match->kind, match->name, &block, &instruction});

@@ -44,7 +44,4 @@ bool CanBeSite(spv::Op opcode, uint32_t glsl_number);
 std::vector<Site> FindSites(spvtools::opt::IRContext& context);
 std::vector<Site> FindSites(spvtools::opt::IRContext& context, const Definitions& definitions);
 
-// The double that `value` was converted from, or 0.
-uint32_t DoubleBehind(uint32_t value, const Definitions& definitions);
-
 }  // namespace spirv_fix_f64

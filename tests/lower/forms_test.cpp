@@ -167,5 +167,20 @@ TEST_P(OnDriver, WideningRestoresThePrecisionThatHlslDrops) {
                     {{0.1, 1.5}, {1e100, 1.5}});
 }
 
+TEST_P(OnDriver, WideningFollowsFloatsThroughSplatsArithmeticAndNestedCalls) {
+  const std::pair<const char*, const char*> cases[] = {{"pow(inputs[id.x], x).y", "Pow"},
+                                                       {"-exp(x) * -1.0f", "Exp"},
+                                                       {"exp(inputs[id.x]).yx.y", "Exp"},
+                                                       {"exp(pow(x, 1.0f))", "Exp"}};
+  for (const auto& [expression, function] : cases) {
+    SCOPED_TRACE(expression);
+    const Spirv widened = Lower(HlslKernel(expression), {.widen = true});
+    EXPECT_EQ(Lower(widened, {.widen = true}), widened);
+    ExpectUnderOneUlp(GetParam(), widened, function, {{0.1, 0.1}, {100.3, 100.3}});
+  }
+  const Spirv without_call = HlslKernel("float(x) * 0.5f + exp(float(id.x))");
+  EXPECT_EQ(Lower(without_call, {.widen = true}), without_call);
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test
