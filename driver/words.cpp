@@ -84,11 +84,14 @@ Summary Summarize(Words module) {
   bool in_function = false;
   ForEachInstruction(module, [&](spv::Op opcode, Words words) {
     const bool is_64_bits = words.size() > 2 && words[2] == 64;
-    summary.has_doubles |= opcode == OpTypeFloat && is_64_bits;
+    const auto declares = [&](spv::Capability capability) {
+      return opcode == OpCapability && words.back() == static_cast<uint32_t>(capability);
+    };
+    summary.has_doubles |=
+        (opcode == OpTypeFloat && is_64_bits) || declares(spv::Capability::Float64);
     summary.has_64_bit_integers |= opcode == OpTypeInt && is_64_bits;
     // Other capabilities imply Kernel, but OpenCL's modules all have its memory model.
-    summary.is_kernel |= opcode == OpCapability && words.size() > 1 &&
-                         words[1] == static_cast<uint32_t>(spv::Capability::Kernel);
+    summary.is_kernel |= declares(spv::Capability::Kernel);
     summary.is_kernel |=
         opcode == OpMemoryModel && words.back() == static_cast<uint32_t>(spv::MemoryModel::OpenCL);
     if (opcode == OpExtension && summary.newer_extension.empty()) {

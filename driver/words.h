@@ -38,6 +38,7 @@ struct Summary {
   std::unordered_set<uint32_t> glsl_imports;
   bool has_candidates = false;
   bool is_kernel = false;
+  // The capability alone counts: a device without doubles refuses it, used or not.
   bool has_doubles = false;
   bool has_64_bit_integers = false;
   // The first one that SPIRV-Tools does not know, if any.

@@ -113,6 +113,28 @@ TEST(Fix, EndsALineAmongTheGlobalsLegally) {
   }
 }
 
+// spirv-opt leaves the capability behind when it removes the last double.
+TEST(Fix, EmulationRemovesAnUnusedFloat64) {
+  const Spirv module = Assemble(R"(
+      OpCapability Shader
+      OpCapability Float64
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      %void = OpTypeVoid
+      %signature = OpTypeFunction %void
+      %main = OpFunction %void None %signature
+      %entry = OpLabel
+      OpReturn
+      OpFunctionEnd)");
+  EXPECT_EQ(fix(module).words, module);
+  EXPECT_THAT(Disassemble(fix(module, With(&Options::emulate_f64)).words),
+              testing::Not(HasSubstr("Float64")));
+  Options metal;
+  metal.msl.emplace();
+  EXPECT_THAT(fix(module, metal).msl, HasSubstr("kernel void"));
+}
+
 TEST(Fix, LeavesOpenClKernelsAlone) {
   const Spirv module = Assemble(R"(
       OpCapability Addresses
