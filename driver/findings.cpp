@@ -5,6 +5,7 @@
 
 #include "driver/environment.h"
 #include "driver/messages.h"
+#include "passes/shader_debug_info.h"
 #include "passes/sites.h"
 #include "source/opt/build_module.h"
 #include "source/opt/ir_context.h"
@@ -22,7 +23,7 @@ constexpr size_t kMaxNameBytes = 1024;
 // Reads debug information that has not been validated yet.
 class SourceMap {
  public:
-  explicit SourceMap(const spvtools::opt::Module& module) {
+  explicit SourceMap(const spvtools::opt::Module& module) : debug_info_(module) {
     const auto add_text = [&](uint32_t id, const spvtools::opt::Operand& text) {
       texts_[id] = Printable(text.AsString().substr(0, kMaxNameBytes));
     };
@@ -34,32 +35,39 @@ class SourceMap {
         add_text(debug.GetSingleWordInOperand(0), debug.GetInOperand(1));
       }
     }
-    for (const Instruction& debug : module.ext_inst_debuginfo()) {
-      if (debug.GetShader100DebugOpcode() == NonSemanticShaderDebugInfo100DebugSource) {
-        texts_[debug.result_id()] = Text(Word(debug, 2));
+    const Instruction* line = nullptr;
+    module.ForEachInst([&](const Instruction* instruction) {
+      const uint32_t id = instruction->result_id();
+      if (instruction->opcode() == OpConstant) {
+        numbers_[id] = Word(*instruction, 0);
+      } else if (debug_info_.Is(*instruction, NonSemanticShaderDebugInfo100DebugSource)) {
+        texts_[id] = Text(Word(*instruction, 2));
+      } else if (IsDebugLine(*instruction)) {
+        line = instruction;
+      } else if (instruction->opcode() == OpLabel ||
+                 debug_info_.Is(*instruction, NonSemanticShaderDebugInfo100DebugNoLine)) {
+        line = nullptr;
+      } else if (line != nullptr) {
+        unattached_lines_[id] = line;
       }
-    }
-    for (const Instruction& global : module.types_values()) {
-      if (global.opcode() == OpConstant) numbers_[global.result_id()] = Word(global, 0);
-    }
+    });
   }
 
   void Locate(const Site& site, Finding& finding) {
     finding.function = Text(site.block->GetParent()->result_id());
-    for (const Instruction& line : site.instruction->dbg_line_insts()) {
-      if (line.opcode() == OpLine) {
-        finding.file = Text(Word(line, 0));
-        finding.line = Word(line, 1);
-        finding.column = Word(line, 2);
-      } else if (line.IsLine()) {
-        // DebugLine: set, number, source, first and last line, first and last column.
-        finding.file = Text(Word(line, 2));
-        finding.line = numbers_[Word(line, 3)];
-        finding.column = numbers_[Word(line, 5)];
-      } else {
-        finding.file.clear();
-        finding.line = finding.column = 0;
-      }
+    const auto& attached = site.instruction->dbg_line_insts();
+    const Instruction* line =
+        attached.empty() ? unattached_lines_[finding.result_id] : &attached.back();
+    if (line == nullptr) return;
+    if (line->opcode() == OpLine) {
+      finding.file = Text(Word(*line, 0));
+      finding.line = Word(*line, 1);
+      finding.column = Word(*line, 2);
+    } else if (IsDebugLine(*line)) {
+      // Set, number, source, first and last line, first and last column.
+      finding.file = Text(Word(*line, 2));
+      finding.line = numbers_[Word(*line, 3)];
+      finding.column = numbers_[Word(*line, 5)];
     }
   }
 
@@ -70,6 +78,13 @@ class SourceMap {
 
   std::string Text(uint32_t id) { return texts_[id]; }
 
+  bool IsDebugLine(const Instruction& instruction) const {
+    return debug_info_.Is(instruction, NonSemanticShaderDebugInfo100DebugLine);
+  }
+
+  ShaderDebugInfo debug_info_;
+  // By result id, where the loader did not know the line's instruction set.
+  std::unordered_map<uint32_t, const Instruction*> unattached_lines_;
   std::unordered_map<uint32_t, std::string> texts_;
   std::unordered_map<uint32_t, uint32_t> numbers_;
 };

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <unordered_set>
 
 #include "driver/debug_scopes.h"
 #include "passes/lower_f64_math_pass.h"
+#include "passes/shader_debug_info.h"
 #include "source/opt/ir_context.h"
 #include "source/opt/pass.h"
 
@@ -52,6 +54,39 @@ class ResumeFloatFoldingPass : public Pass {
   std::shared_ptr<bool> stopped_;
 };
 
+// In a revision of debug information that they do not know, the passes that restructure functions
+// and localize private variables leave the links to those misplaced or dangling, and can crash.
+class ForgetDebugLinksPass : public Pass {
+ public:
+  const char* name() const override { return "forget-debug-links"; }
+
+  Status Process() override {
+    using spvtools::opt::Instruction;
+    std::unordered_set<uint32_t> privates;
+    const auto is_not_private = [&](const uint32_t* id) { return !privates.contains(*id); };
+    const ShaderDebugInfo debug_info(*get_module());
+    std::vector<Instruction*> links;
+    get_module()->ForEachInst([&](Instruction* instruction) {
+      if (instruction->opcode() == spv::Op::OpVariable &&
+          spv::StorageClass(instruction->GetSingleWordInOperand(0)) == spv::StorageClass::Private) {
+        privates.insert(instruction->result_id());
+      }
+      const bool is_link =
+          debug_info.Is(*instruction, NonSemanticShaderDebugInfo100DebugFunctionDefinition) ||
+          (debug_info.Is(*instruction, NonSemanticShaderDebugInfo100DebugGlobalVariable) &&
+           !instruction->WhileEachInId(is_not_private));
+      if (is_link && !instruction->IsShader100DebugInstr()) links.push_back(instruction);
+    });
+    for (Instruction* link : links) context()->KillInst(link);
+    return links.empty() ? Status::SuccessWithoutChange : Status::SuccessWithChange;
+  }
+};
+
+bool BreaksDebugLinks(const std::string& flag) {
+  return flag.starts_with("-O") || flag.starts_with("--inline-") || flag == "--legalize-hlsl" ||
+         flag == "--merge-return" || flag == "--private-to-local";
+}
+
 bool RegisterStockPasses(spvtools::Optimizer& optimizer, std::span<const std::string> flags) {
   std::vector<std::string> stock;
   std::ranges::copy_if(flags, std::back_inserter(stock), [](const std::string& flag) {
@@ -61,6 +96,8 @@ bool RegisterStockPasses(spvtools::Optimizer& optimizer, std::span<const std::st
   bool known = true;
   RegisterWithoutFloatFolding(optimizer, [&] {
     for (const std::string& flag : stock) {
+      if (BreaksDebugLinks(flag))
+        optimizer.RegisterPass({std::make_unique<ForgetDebugLinksPass>()});
       // As spirv-opt's command line does.
       known = known && optimizer.RegisterPassFromFlag(flag, /*preserve_interface=*/true);
       if (flag.starts_with("--strip-"))

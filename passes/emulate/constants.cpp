@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "passes/shader_debug_info.h"
 #include "source/opt/ir_context.h"
 #include "source/spirv_constant.h"
 
@@ -164,11 +165,22 @@ void ComputeInFunction(ModuleEditor& module, Function& function, const Expressio
 // DebugGlobalVariable can describe only a variable or a literal, which a double no longer is.
 void ForgetDebugValues(ModuleEditor& module) {
   constexpr uint32_t kValueOperand = 9;
-  for (Instruction& debug : module.context().module()->ext_inst_debuginfo()) {
-    if (debug.GetSingleWordInOperand(1) != NonSemanticShaderDebugInfo100DebugGlobalVariable ||
-        debug.NumInOperands() <= kValueOperand) {
-      continue;
+  spvtools::opt::Module& contents = *module.context().module();
+  std::vector<Instruction*> variables;
+  for (Instruction& debug : contents.ext_inst_debuginfo()) {
+    if (debug.GetSingleWordInOperand(1) == NonSemanticShaderDebugInfo100DebugGlobalVariable) {
+      variables.push_back(&debug);
     }
+  }
+  const ShaderDebugInfo debug_info(contents);
+  for (Instruction& global : contents.types_values()) {
+    if (debug_info.Is(global, NonSemanticShaderDebugInfo100DebugGlobalVariable)) {
+      variables.push_back(&global);
+    }
+  }
+  for (Instruction* variable : variables) {
+    Instruction& debug = *variable;
+    if (debug.NumInOperands() <= kValueOperand) continue;
     const Instruction* value = module.definition(debug.GetSingleWordInOperand(kValueOperand));
     if (value->opcode() != OpSpecConstantOp && !module.type(value->type_id()).holds_doubles)
       continue;

@@ -135,6 +135,62 @@ TEST(Fix, EmulationRemovesAnUnusedFloat64) {
   EXPECT_THAT(fix(module, metal).msl, HasSubstr("kernel void"));
 }
 
+// As glslang 16 writes it. SPIRV-Tools knows these instructions only by number.
+Spirv WithLaterDebugInfo() {
+  Sample sample = {.body = R"(%own_definition = OpExtInst %void %debug 101 %source %main
+                              OpStore %private %x
+                              %y = OpFunctionCall %double %callee %x)",
+                   .capabilities = R"(OpExtension "SPV_KHR_non_semantic_info"
+                                      %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.102")",
+                   .debug = R"(%file = OpString "a.comp")",
+                   .declarations = R"(%seven = OpConstant %uint 7
+      %rate = OpSpecConstant %double 2
+      %unary = OpTypeFunction %double %double
+      %private_pointer = OpTypePointer Private %double
+      %private = OpVariable %private_pointer Private
+      %source = OpExtInst %void %debug 35 %file
+      %own = OpExtInst %void %debug 18 %file %source %source %seven %zero %source %file %private %zero
+      %global = OpExtInst %void %debug 18 %file %source %source %seven %zero %source %file %rate %zero)"};
+  return Assemble(sample.Text() + R"(
+      %callee = OpFunction %double None %unary
+      %a = OpFunctionParameter %double
+      %start = OpLabel
+      %definition = OpExtInst %void %debug 101 %source %callee
+      %line = OpExtInst %void %debug 103 %source %seven %seven %zero %zero
+      %b = OpExtInst %double %glsl Exp %a
+      %no_line = OpExtInst %void %debug 104
+      %c = OpExtInst %double %glsl Exp %b
+      OpReturnValue %c
+      OpFunctionEnd)");
+}
+
+TEST(Fix, ReadsLinesFromALaterRevisionOfDebugInformation) {
+  EXPECT_THAT(check(WithLaterDebugInfo()).findings,
+              ElementsAre(AllOf(Field(&Finding::file, "a.comp"), Field(&Finding::line, 7U)),
+                          Field(&Finding::line, 0U)));
+}
+
+TEST(Fix, OptimizesUnderALaterRevisionOfDebugInformation) {
+  for (const char* flag :
+       {"-O", "-Os", "--legalize-hlsl", "--inline-entry-points-exhaustive", "--private-to-local"}) {
+    Options options;
+    options.optimizer_flags = {flag};
+    const FixResult result = fix(WithLaterDebugInfo(), options);
+    ASSERT_EQ(result.error, "") << flag;
+    EXPECT_THAT(Disassemble(result.words),
+                AllOf(HasSubstr(" 103 "), testing::Not(HasSubstr(" 101 "))))
+        << flag;
+  }
+}
+
+TEST(Fix, EmulationForgetsAConstantInALaterRevisionOfDebugInformation) {
+  const FixResult result = fix(WithLaterDebugInfo(), With(&Options::emulate_f64));
+  ASSERT_EQ(result.error, "");
+  // DebugInfoNone, then DebugGlobalVariable.
+  EXPECT_THAT(Disassemble(result.words),
+              testing::ContainsRegex(" 0\n[^\n]*OpExtInst %void %[0-9]+ 18 "));
+}
+
 TEST(Fix, LeavesOpenClKernelsAlone) {
   const Spirv module = Assemble(R"(
       OpCapability Addresses
