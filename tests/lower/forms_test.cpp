@@ -88,10 +88,10 @@ TEST_P(OnDriver, NeighboursShareTheirWorkAndStayRight) {
                                                                 {"Cosh", "Exp", 33},
                                                                 {"Sinh", "Cosh", 40}};
   for (const auto& [function, companion, operations] : pairs) {
-    const Spirv kernel = Kernel("%other = OpExtInst %double %glsl " + companion + R"( %x
-                                OpStore %y_pointer %other
-                                %result = OpExtInst %double %glsl )" +
-                                function + " %x");
+    std::ostringstream body;
+    body << "%other = OpExtInst %double %glsl " << companion << " %x\nOpStore %y_pointer %other\n"
+         << "%result = OpExtInst %double %glsl " << function << " %x";
+    const Spirv kernel = Kernel(body.str());
     EXPECT_EQ(UsualPathLength(kernel), operations) << function;
     ExpectUnderOneUlp(GetParam(), kernel, function, AllInputs(function, 5000, 9));
   }

@@ -1,5 +1,5 @@
 // Sites wherever they may stand: control flow, stages, versions and fast-math modes.
-#include <cmath>
+#include <sstream>
 
 #include "tests/lower/lowering.h"
 #include "tests/support/pipeline.h"
@@ -90,13 +90,13 @@ TEST_P(OnDriver, TheVulkanMemoryModelWorks) {
 }
 
 TEST_P(OnDriver, SitesPastTheInlineBudgetAreRight) {
-  std::string body;
+  std::ostringstream body;
   for (int i = 0; i < 60; ++i) {
-    const std::string n = std::to_string(i);
-    body += "%load" + n + " = OpLoad %double %y_pointer\n%value" + n +
-            " = OpExtInst %double %glsl Asinh %load" + n + "\nOpStore %y_pointer %value" + n + "\n";
+    body << "%load" << i << " = OpLoad %double %y_pointer\n"
+         << "%value" << i << " = OpExtInst %double %glsl Asinh %load" << i << "\n"
+         << "OpStore %y_pointer %value" << i << "\n";
   }
-  ExpectExp(GetParam(), {.body = body + kExp});
+  ExpectExp(GetParam(), {.body = body.str() + kExp});
 }
 
 TEST_P(OnDriver, VertexAndFragmentStagesComputeRight) {
