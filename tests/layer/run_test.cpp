@@ -217,6 +217,12 @@ TEST(Run, SaysWhyItCannotStart) {
   fs::create_directory(folder / "bin");
   fs::copy(TOOL, folder / "bin");
   fails({folder / "bin/spirv-fix-f64", "run", "--", "true"}, 2, "the Vulkan layer is missing");
+  // A manifest without its library, as when only the tool has been built.
+  RunOrThrow({CMAKE, "--install", LAYER_BUILD_DIR, "--prefix", folder.path()});
+  for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
+    if (entry.path().filename() == fs::path(LAYER).filename()) fs::remove(entry.path());
+  }
+  fails({folder / "bin/spirv-fix-f64", "run", "--", "true"}, 2, ".so: the Vulkan layer is missing");
   EXPECT_THAT(RunOrThrow({TOOL, "run", "--help"}), HasSubstr("COMMAND"));
 }
 

@@ -83,13 +83,18 @@ void PrependToVariable(const char* name, const std::string& item) {
 }
 
 // The loader skips a layer that it cannot find without a word, and the program computes garbage.
-std::string Manifest() {
-  const auto manifest = (ExecutablePath().parent_path() / LAYER_MANIFEST).lexically_normal();
-  if (!exists(manifest)) {
-    throw std::runtime_error(manifest.string() +
+std::string LayerFile(const char* relative) {
+  const auto file = (ExecutablePath().parent_path() / relative).lexically_normal();
+  if (!exists(file)) {
+    throw std::runtime_error(file.string() +
                              ": the Vulkan layer is missing; build and install it with the tool");
   }
-  std::string path = manifest.string();
+  return file.string();
+}
+
+std::string Manifest() {
+  LayerFile(LAYER_LIBRARY);
+  std::string path = LayerFile(LAYER_MANIFEST);
   if (path.find(kListSeparator) != std::string::npos) {
     throw std::runtime_error(path + ": the Vulkan loader cannot take a path with '" +
                              kListSeparator + "' in it");

@@ -2,12 +2,16 @@
 
 set(layer VkLayer_spirv_fix_f64)
 
-# `run` finds the manifest, and the manifest the library, by relative paths: a prefix can be moved.
+# `run` finds the manifest, and the manifest the library, by relative paths that the build folder
+# and a prefix share. So either can be moved.
 set(manifest_dir ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/explicit_layer.d)
 file(RELATIVE_PATH tool_to_manifest ${CMAKE_INSTALL_FULL_BINDIR} ${manifest_dir})
 file(RELATIVE_PATH manifest_to_library ${manifest_dir} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_property(SOURCE ../cli/run.cpp TARGET_DIRECTORY spirv-fix-f64
-             PROPERTY COMPILE_DEFINITIONS LAYER_MANIFEST="${tool_to_manifest}/${layer}.json")
+file(RELATIVE_PATH tool_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(library_name ${CMAKE_SHARED_MODULE_PREFIX}${layer}${CMAKE_SHARED_MODULE_SUFFIX})
+set_property(SOURCE ../cli/run.cpp TARGET_DIRECTORY spirv-fix-f64 PROPERTY COMPILE_DEFINITIONS
+             LAYER_MANIFEST="${tool_to_manifest}/${layer}.json"
+             LAYER_LIBRARY="${tool_to_library}/${library_name}")
 
 find_package(Vulkan QUIET)
 if(NOT Vulkan_FOUND OR NOT Vulkan_VERSION VERSION_GREATER_EQUAL 1.3.239)
@@ -37,18 +41,15 @@ elseif(UNIX)
                       LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 endif()
 
-function(write_manifest path library_path)
-  file(READ manifest.json.in manifest)
-  string(CONFIGURE "${manifest}" manifest @ONLY)
-  file(GENERATE OUTPUT ${path} CONTENT "${manifest}")
-endfunction()
-write_manifest($<TARGET_FILE_DIR:spirv-fix-f64>/${tool_to_manifest}/${layer}.json
-               $<TARGET_FILE:${layer}>)
-write_manifest(${CMAKE_CURRENT_BINARY_DIR}/${layer}.json
-               ${manifest_to_library}/$<TARGET_FILE_NAME:${layer}>)
+set(tool_dir $<TARGET_FILE_DIR:spirv-fix-f64>)
+set_target_properties(${layer} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${tool_dir}/${tool_to_library})
+set(library_path ${manifest_to_library}/${library_name})
+file(READ manifest.json.in text)
+string(CONFIGURE "${text}" text @ONLY)
+set(manifest ${tool_dir}/${tool_to_manifest}/${layer}.json)
+file(GENERATE OUTPUT ${manifest} CONTENT "${text}")
 
 if(SPIRV_FIX_F64_INSTALL)
   install(TARGETS ${layer} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${layer}.json
-          DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
+  install(FILES ${manifest} DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
 endif()
