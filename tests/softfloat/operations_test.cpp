@@ -252,8 +252,8 @@ double HalfValue(W word) {
 
 // x rounded by MPFR to a format with this precision whose numbers are below 2^max_exponent.
 double Narrowed(double x, int precision, int max_exponent, mpfr_rnd_t mode) {
-  MPFR_DECL_INIT(value, 53);
-  mpfr_set_prec_raw(value, precision);
+  mpfr_t value;
+  mpfr_init2(value, precision);
   int inexact = mpfr_set_d(value, x, mode);
   const std::array range = {mpfr_get_emin(), mpfr_get_emax()};
   mpfr_set_emin(4 - max_exponent - precision);
@@ -262,7 +262,9 @@ double Narrowed(double x, int precision, int max_exponent, mpfr_rnd_t mode) {
   mpfr_subnormalize(value, inexact, mode);
   mpfr_set_emin(range[0]);
   mpfr_set_emax(range[1]);
-  return mpfr_get_d(value, mode);
+  const double narrowed = mpfr_get_d(value, mode);
+  mpfr_clear(value);
+  return narrowed;
 }
 
 TEST(NarrowFloats, WidenExactly) {
