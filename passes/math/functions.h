@@ -1,5 +1,5 @@
-// The one table from instructions to algorithms. The passes, --check, constant folding, the tests
-// and the benchmark all read it.
+// The one table from instructions to algorithms. The passes, --check, constant folding and the
+// tests all read it.
 #pragma once
 
 #include <array>
