@@ -23,11 +23,6 @@ WordPair<W> ShiftedRight(WordPair<W> x, W count, W fill) {
   return Select(count < 32, near, {fill, Select(count < 64, near.high, fill)});
 }
 
-template <class W>
-W SignFill(W x) {
-  return Bits(Signed(x) >> 31);
-}
-
 // Each of these is all ones where there is no such bit.
 template <class W>
 W FindUnsignedMsb(WordPair<W> x) {
@@ -36,7 +31,7 @@ W FindUnsignedMsb(WordPair<W> x) {
 
 template <class W>
 W FindSignedMsb(WordPair<W> x) {
-  return FindUnsignedMsb<W>({x.high ^ SignFill(x.high), x.low ^ SignFill(x.high)});
+  return FindUnsignedMsb<W>({x.high ^ SignMask(x.high), x.low ^ SignMask(x.high)});
 }
 
 template <class W>
@@ -58,7 +53,7 @@ template <class W>
 WordPair<W> Extract(WordPair<W> x, W offset, W count, bool is_signed) {
   const auto at_top = ShiftedLeft(x, 64 - offset - count);
   return ShiftedRight(at_top, 64 - count,
-                      is_signed ? Select(count != 0, SignFill(at_top.high), 0) : W(0));
+                      is_signed ? Select(count != 0, SignMask(at_top.high), 0) : W(0));
 }
 
 template <class W>

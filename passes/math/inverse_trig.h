@@ -167,7 +167,7 @@ F AtanRare(F x) {
 
 template <Real F>
 F Atan(F x) {
-  const F size = FromWords(Tag<F>(), Magnitude(x), LowWord(x));
+  const F size = WithoutSign(x);
   const F angle =
       AngleOf(Unless<AtanTurned<F>>(MagnitudeIsAtLeast(x, 0.5), Slope<F>{size, {size, 0.0}}, x));
   return Unless<AtanRare<F>>(MagnitudeIsOutside(x, kTiny, kArctangentHigh),

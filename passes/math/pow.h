@@ -66,7 +66,7 @@ Power<F> PowerOf(Scaled<F> x, F y) {
 // The same where x is normal.
 template <Real F>
 Power<F> PowerOfMagnitude(F x, F y) {
-  return PowerOf<F>({FromWords(Tag<F>(), Magnitude(x), LowWord(x)), 0}, y);
+  return PowerOf<F>({WithoutSign(x), 0}, y);
 }
 
 template <Real F>

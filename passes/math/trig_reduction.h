@@ -86,7 +86,7 @@ template <Real F>
 Angle<F> ReduceAny(F x) {
   const auto turns = QuarterTurns(x);
   // All ones where the fraction passes a half and so counts back from the next quarter.
-  const auto back = Bits(Signed(turns[0] << 2) >> 31);
+  const auto back = SignMask(turns[0] << 2);
   const auto piece = [&](Word<F> bits, uint32_t mask, double unit) {
     return FromInt(Tag<F>(), Signed((bits ^ back) & mask)) * unit;
   };

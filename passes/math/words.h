@@ -56,6 +56,12 @@ Word<F> Magnitude(F x) {
   return HighWord(x) & ~kSignBit;
 }
 
+// |x| through the words, which unlike Abs keeps subnormals and NaN.
+template <Real F>
+F WithoutSign(F x) {
+  return FromWords(Tag<F>(), Magnitude(x), LowWord(x));
+}
+
 template <Real F>
 Bool<F> IsNegative(F x) {
   return Signed(HighWord(x)) < 0;

@@ -143,7 +143,7 @@ template <class M>
 SoftDouble<M> FromInt64(WordPair<Value<M, uint32_t>> integer) {
   return Call<softfloat::FromSignAndMagnitude<M>>(
       integer.high & kSignBit,
-      NegateIf(softfloat::SignMask(integer.high), softfloat::Join(integer.high, integer.low)));
+      NegateIf(SignMask(integer.high), softfloat::Join(integer.high, integer.low)));
 }
 
 // Rounds toward zero, to two's complement. That serves signed and unsigned integers of any width,

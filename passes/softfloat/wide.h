@@ -100,12 +100,6 @@ Value<M, uint32_t> OneIf(Value<M, bool> condition) {
   return Select(condition, Value<M, uint32_t>(1), 0);
 }
 
-// All ones where bit 31 is set, else zero.
-template <class M>
-Value<M, uint32_t> SignMask(Value<M, uint32_t> word) {
-  return Bits(Signed(word) >> 31);
-}
-
 template <class M, int N>
 Value<M, bool> IsZero(Wide<M, N> x) {
   return x == Wide<M, N>();

@@ -96,6 +96,12 @@ Value<M, float> FloatFromBits(Value<M, uint32_t> a) {
   return a.template Apply<Op::kBitcast, float>();
 }
 
+// All ones where bit 31 is set, else zero.
+template <class M>
+Value<M, uint32_t> SignMask(Value<M, uint32_t> word) {
+  return Bits(Signed(word) >> 31);
+}
+
 // The index of the highest set bit, or -1 for zero.
 template <class M>
 Value<M, int32_t> FindMsb(Value<M, uint32_t> a) {
