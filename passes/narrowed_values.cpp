@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "passes/math/instructions.h"
+#include "passes/glsl_math.h"
 #include "source/opt/ir_context.h"
 
 namespace spirv_fix_f64 {
@@ -40,7 +40,7 @@ void Add(const Instruction& instruction, const Definitions& definitions, Narrowe
     return;
   }
   bool is_narrowed = false;
-  std::string_view call = row ? MathInstructions()[*row].name : "";
+  std::string_view call = row ? kCatalogue[*row].name : "";
   for (const uint32_t operand : OperandsOf(instruction)) {
     if (!definitions.ShapeOf(operand).IsFloat(32)) return;
     const auto found = values.find(operand);

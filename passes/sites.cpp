@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "passes/math/instructions.h"
+#include "passes/glsl_math.h"
 #include "passes/narrowed_values.h"
 #include "source/opt/ir_context.h"
 
@@ -63,7 +63,7 @@ std::optional<Match> MatchSite(const Instruction& instruction, const Definitions
   const bool gives_doubles = definitions.ShapeOfType(instruction.type_id()).IsFloat(64);
   const uint32_t number = definitions.GlslNumber(instruction);
   if (gives_doubles) {
-    if (const auto row = FindMathRow(number)) return Match{kMath, MathInstructions()[*row].name};
+    if (const auto row = FindMathRow(number)) return Match{kMath, kCatalogue[*row].name};
     if (instruction.opcode() == OpFConvert) return MatchNarrowed(instruction, narrowed);
   }
   for (const Restricted& restricted : kRestricted) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Regenerates passes/math/coefficients.h. Needs Debian's sollya and clang-format.
+# Regenerates numerics/math/coefficients.h. Needs Debian's sollya and clang-format.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-header=passes/math/coefficients.h
+header=numerics/math/coefficients.h
 text=$(sollya scripts/coefficients.sollya)
 "${CLANG_FORMAT:-clang-format}" --assume-filename="$header" <<<"$text" >"$header"

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "passes/math/instructions.h"
+#include "numerics/catalogue.h"
 #include "spirv-fix-f64/fix.h"
 #include "tests/support/spirv.h"
 
@@ -25,9 +25,9 @@ constexpr char kTypes[] = R"(
 )";
 
 // From Exp on, so that the small kernels hold the functions that real ones do.
-const MathInstruction& AtSite(size_t site) {
-  const auto all = MathInstructions();
-  const auto exp = std::ranges::find(all, "Exp", &MathInstruction::name);
+const CatalogueRow& AtSite(size_t site) {
+  const auto& all = kCatalogue;
+  const auto exp = std::ranges::find(all, "Exp", &CatalogueRow::name);
   return all[(exp - all.begin() + site) % all.size()];
 }
 
@@ -38,7 +38,7 @@ void WriteLinkage(std::ostream& text, size_t count, const char* direction) {
   }
 }
 
-void WriteSignature(std::ostream& text, const MathInstruction& function) {
+void WriteSignature(std::ostream& text, const CatalogueRow& function) {
   text << "%" << function.name << " = OpFunction %double None %takes" << function.arity << "\n";
   for (uint32_t i = 0; i < function.arity; ++i) {
     text << "%" << function.name << "_" << i << " = OpFunctionParameter %double\n";
@@ -48,7 +48,7 @@ void WriteSignature(std::ostream& text, const MathInstruction& function) {
 }  // namespace
 
 Spirv Kernel(size_t sites, Form form) {
-  const size_t imports = form == Form::kImported ? std::min(sites, kMathFunctionCount) : 0;
+  const size_t imports = form == Form::kImported ? std::min(sites, kCatalogue.size()) : 0;
   std::ostringstream text;
   text << (imports != 0 ? "OpCapability Linkage" : "") << kPreamble << R"(
     OpEntryPoint GLCompute %main "main"
@@ -80,8 +80,8 @@ Spirv Kernel(size_t sites, Form form) {
     text << "%p" << i << " = OpAccessChain %pointer %buffer %i0 %i" << i << "\n"
          << "%x" << i << " = OpLoad %double %p" << i << "\n";
     if (i == 0) continue;
-    const MathInstruction function =
-        form == Form::kLegal ? MathInstruction{0, "Sqrt", 1} : AtSite(i - 1);
+    const CatalogueRow function =
+        form == Form::kLegal ? CatalogueRow{{}, "Sqrt", 1} : AtSite(i - 1);
     text << "%y" << i
          << (imports != 0 ? " = OpFunctionCall %double %" : " = OpExtInst %double %glsl ")
          << function.name << " %x" << i << (function.arity == 2 ? " %x0" : "") << "\n"
@@ -92,13 +92,13 @@ Spirv Kernel(size_t sites, Form form) {
 }
 
 Spirv FunctionLibrary(size_t sites) {
-  const size_t exports = std::min(sites, kMathFunctionCount);
+  const size_t exports = std::min(sites, kCatalogue.size());
   std::ostringstream text;
   text << "OpCapability Linkage" << kPreamble;
   WriteLinkage(text, exports, "Export");
   text << kTypes;
   for (size_t i = 0; i < exports; ++i) {
-    const MathInstruction& function = AtSite(i);
+    const CatalogueRow& function = AtSite(i);
     const std::string id = "%" + std::string(function.name);
     WriteSignature(text, function);
     text << id << "_entry = OpLabel\n"

@@ -11,10 +11,10 @@
 #include <tuple>
 #include <vector>
 
+#include "numerics/value/control.h"
+#include "numerics/value/op.h"
+#include "numerics/value/value.h"
 #include "passes/emit/emitter.h"
-#include "passes/value/control.h"
-#include "passes/value/op.h"
-#include "passes/value/value.h"
 
 namespace spirv_fix_f64 {
 

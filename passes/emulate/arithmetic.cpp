@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "passes/emulate/rules.h"
-#include "passes/math/instructions.h"
-#include "passes/softfloat/math.h"
+#include "passes/emulate/soft_math.h"
+#include "passes/glsl_math.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
@@ -196,8 +196,8 @@ Rules ArithmeticRules() {
       {GLSLstd450Modf, ThroughPointer(SplitWholes)},
       {GLSLstd450ModfStruct, IntoStruct(SplitWholes)},
   };
-  for (const MathInstruction& instruction : MathInstructions()) {
-    rules[static_cast<GLSLstd450>(instruction.number)] = Math;
+  for (uint32_t number = GLSLstd450Radians; number <= GLSLstd450Log2; ++number) {
+    rules[static_cast<GLSLstd450>(number)] = Math;
   }
   return rules;
 }

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "numerics/softfloat/softfloat.h"
 #include "passes/emulate/module_editor.h"
-#include "passes/softfloat/softfloat.h"
 
 namespace spirv_fix_f64::emulate {
 

@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "numerics/softfloat/softfloat.h"
 #include "passes/emit/traced.h"
 #include "passes/emulate/module_editor.h"
-#include "passes/softfloat/softfloat.h"
 
 namespace spirv_fix_f64::emulate {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "numerics/math/bits.h"
 #include "passes/emit/traced.h"
 #include "passes/lower/components.h"
-#include "passes/math/bits.h"
 #include "source/opt/instruction.h"
 
 namespace spirv_fix_f64 {

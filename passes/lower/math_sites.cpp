@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "passes/glsl_math.h"
 #include "passes/lower/components.h"
 #include "passes/lower/traced_math.h"
-#include "passes/math/instructions.h"
 #include "source/opt/basic_block.h"
 
 namespace spirv_fix_f64 {

@@ -4,23 +4,17 @@
 #include <array>
 #include <utility>
 
-#include "passes/math/functions.h"
-#include "passes/math/pow_constant.h"
+#include "numerics/algorithms.h"
+#include "numerics/math/pow_constant.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
 using F = TracedDouble;
 
-constexpr auto kInstructions = [] {
-  std::array<MathInstruction, kMathFunctionCount> instructions = {};
-  std::ranges::copy(kMathFunctions<F>, instructions.begin());
-  return instructions;
-}();
-
 constexpr auto kSharedFunctions = []<size_t... rows>(std::index_sequence<rows...>) {
-  return std::array{&Call<kMathFunctions<F>[rows].evaluate, F, F>...};
-}(std::make_index_sequence<kMathFunctionCount>());
+  return std::array{&Call<kAlgorithms<F>[rows], F, F>...};
+}(std::make_index_sequence<kCatalogue.size()>());
 
 // Any other constant base needs no form of its own: its logarithm folds.
 F ExpandPow(const MathCall& call) {
@@ -33,23 +27,18 @@ F ExpandPow(const MathCall& call) {
 
 }  // namespace
 
-std::span<const MathInstruction, kMathFunctionCount> MathInstructions() { return kInstructions; }
-
-std::optional<size_t> FindMathRow(uint32_t number) {
-  const auto row = std::ranges::find(kInstructions, number, &MathInstruction::number);
-  if (row == kInstructions.end()) return std::nullopt;
-  return row - kInstructions.begin();
-}
-
 F ExpandMath(const MathCall& call) {
-  const MathFunction<F>& function = kMathFunctions<F>[call.row];
-  if (function.evaluate == Pow<F>) return ExpandPow(call);
-  for (const SharedForm<F>& form : kSharedForms<F>) {
-    if (form.name == function.name && std::ranges::count(call.companions, form.companion) != 0) {
-      return form.evaluate(call.x);
+  const MathFunction function = kCatalogue[call.row].function;
+  if (function == MathFunction::kPow) return ExpandPow(call);
+  for (const auto group : kGroups) {
+    const auto is_called = [&](MathFunction member) {
+      return std::ranges::count(call.companions, RowOf(member).name) != 0;
+    };
+    if (std::ranges::count(group, function) != 0 && std::ranges::count_if(group, is_called) > 1) {
+      return InGroup(function, call.x);
     }
   }
-  return function.evaluate(call.x, call.y);
+  return kAlgorithms<F>[call.row](call.x, call.y);
 }
 
 F CallMath(const MathCall& call) { return kSharedFunctions[call.row](call.x, call.y); }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "passes/math/instructions.h"
+#include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
 #include "tests/math/host_math.h"
 
@@ -22,8 +22,8 @@ bool IsSame(double a, double b) {
 
 TEST_P(OnDriver, EveryFunctionIsUnderOneUlpAndAgreesWithTheHost) {
   const HostArithmetic& host = HostArithmetics()[SplitsFma(GetParam()) ? kSplit : kFusedFlushing];
-  for (size_t row = 0; row < kMathFunctionCount; ++row) {
-    const std::string_view function = MathInstructions()[row].name;
+  for (size_t row = 0; row < kCatalogue.size(); ++row) {
+    const std::string_view function = kCatalogue[row].name;
     const std::vector<Input> inputs = AllInputs(function, 30'000, 3);
     const Spirv kernel = Lower(GlslKernel("result = " + GlslCall(function) + ";"));
     const std::vector<double> results = RunKernel(GetParam(), kernel, inputs);

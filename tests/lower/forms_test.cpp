@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "passes/math/instructions.h"
+#include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
 
 namespace spirv_fix_f64::test {
@@ -33,7 +33,7 @@ size_t UsualPathLength(const Spirv& module) {
 }
 
 TEST_P(OnDriver, ConstantOperandsFoldToTheRightValue) {
-  for (const MathInstruction& function : MathInstructions()) {
+  for (const CatalogueRow& function : kCatalogue) {
     for (const Input input : {Input{0.75, 1.25}, Input{0x1.6ac5b262ca1ffp+849, -0.3}}) {
       const Spirv kernel =
           Kernel("%result = OpExtInst %double %glsl " + std::string(function.name) +

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "passes/math/instructions.h"
+#include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
 
 namespace spirv_fix_f64::test {
@@ -18,7 +18,7 @@ using testing::HasSubstr;
 
 Spirv EveryFunction() {
   std::string statements = "result = 0;";
-  for (const MathInstruction& function : MathInstructions()) {
+  for (const CatalogueRow& function : kCatalogue) {
     statements += "result += " + GlslCall(function.name) + ";";
   }
   return GlslKernel(statements);

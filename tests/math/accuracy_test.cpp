@@ -5,7 +5,7 @@
 #include <iostream>
 #include <numbers>
 
-#include "passes/math/pow_constant.h"
+#include "numerics/math/pow_constant.h"
 #include "tests/math/host_math.h"
 #include "tests/support/oracle.h"
 

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "passes/math/functions.h"
+#include "numerics/algorithms.h"
 #include "tests/math/host_math.h"
 #include "tests/math/tracked.h"
 #include "tests/support/oracle.h"
@@ -39,11 +39,10 @@ void ExpectBudgetUnderOneUlp(std::string_view function, std::string_view label, 
 }
 
 TEST(ErrorBudget, IsUnderOneUlpForEveryFunction) {
-  for (size_t row = 0; row < kMathFunctionCount; ++row) {
+  for (size_t row = 0; row < kCatalogue.size(); ++row) {
     const std::string_view name = HostArithmetics().front().forms[row].function;
-    ExpectBudgetUnderOneUlp(name, name, [&]<class F>(const F& x, const F& y) {
-      return kMathFunctions<F>[row].evaluate(x, y);
-    });
+    ExpectBudgetUnderOneUlp(
+        name, name, [&]<class F>(const F& x, const F& y) { return kAlgorithms<F>[row](x, y); });
   }
   ExpectBudgetUnderOneUlp("Exp", "ExpBesideHyperbolic",
                           [](const auto& x, const auto&) { return ExpBesideHyperbolic(x); });

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <iostream>
 
-#include "passes/math/instructions.h"
+#include "numerics/catalogue.h"
 #include "tests/math/host_math.h"
 #include "tests/support/oracle.h"
 
 int main() {
   using namespace spirv_fix_f64::test;  // NOLINT(google-build-using-namespace)
-  for (size_t row = 0; row < spirv_fix_f64::kMathFunctionCount; ++row) {
+  for (size_t row = 0; row < spirv_fix_f64::kCatalogue.size(); ++row) {
     const HostForm& form = HostArithmetics()[kSplit].forms[row];
     for (const Input input : RandomInputs(form.function, SampleCount(), 16)) {
       if (!std::isfinite(input.x)) continue;

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "passes/math/functions.h"
-#include "passes/math/pow_constant.h"
-#include "passes/value/host.h"
+#include "numerics/algorithms.h"
+#include "numerics/math/pow_constant.h"
+#include "numerics/value/host.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -13,14 +13,18 @@ template <Arithmetic arithmetic>
 HostArithmetic Instantiate(std::string_view name) {
   using F = Value<Host<arithmetic>, double>;
   std::vector<HostForm> forms;
-  forms.reserve(kMathFunctions<F>.size() + kSharedForms<F>.size());
-  for (const auto& row : kMathFunctions<F>) {
-    forms.push_back({row.name, std::string(row.name),
-                     [&row](double x, double y) { return row.evaluate(x, y).storage(); }});
+  forms.reserve(kCatalogue.size());
+  for (const CatalogueRow& row : kCatalogue) {
+    forms.push_back({row.name, std::string(row.name), [&row](double x, double y) {
+                       return kAlgorithms<F>[IndexOf(row.function)](x, y).storage();
+                     }});
   }
-  for (const auto& row : kSharedForms<F>) {
-    forms.push_back({row.name, std::string(row.name) + "Beside" + std::string(row.companion),
-                     [&row](double x, double) { return row.evaluate(x).storage(); }});
+  for (const auto group : kGroups) {
+    for (const MathFunction function : group) {
+      const std::string_view member = RowOf(function).name;
+      forms.push_back({member, std::string(member) + "InGroup",
+                       [function](double x, double) { return InGroup<F>(function, x).storage(); }});
+    }
   }
   return {name, forms,
           [](double x, double y) { return PowWithExponent<F>(x, y).value().storage(); }};

@@ -13,14 +13,14 @@ using HostFunction = std::function<double(double, double)>;
 struct HostForm {
   // The instruction that it computes.
   std::string_view function;
-  // Unique: "Sin", "SinBesideCos".
+  // Unique: "Sin", "SinInGroup".
   std::string name;
   HostFunction evaluate;
 };
 
 struct HostArithmetic {
   std::string_view name;
-  // The rows of the table in order, then the shared forms.
+  // The rows of the catalogue in order, then the forms for groups.
   std::vector<HostForm> forms;
   // Pow with the exponent taken as a constant.
   HostFunction pow_with_exponent;

@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "passes/math/real.h"
-#include "passes/value/host.h"
+#include "numerics/math/real.h"
+#include "numerics/value/host.h"
 
 namespace spirv_fix_f64::test {
 

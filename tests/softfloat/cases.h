@@ -12,8 +12,8 @@
 #include <random>
 #include <sstream>
 
-#include "passes/softfloat/soft_double.h"
-#include "passes/value/host.h"
+#include "numerics/softfloat/soft_double.h"
+#include "numerics/value/host.h"
 
 namespace spirv_fix_f64 {
 

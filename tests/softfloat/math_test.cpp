@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "passes/math/functions.h"
-#include "passes/math/pow_constant.h"
-#include "passes/softfloat/unrounded_real.h"
-#include "passes/value/host.h"
+#include "numerics/algorithms.h"
+#include "numerics/math/pow_constant.h"
+#include "numerics/softfloat/unrounded_real.h"
+#include "numerics/value/host.h"
 #include "tests/softfloat/cases.h"
 #include "tests/support/oracle.h"
 #include "tests/support/pipeline.h"
@@ -45,10 +45,10 @@ std::vector<double> RunEmulated(const Driver& driver, const std::string& call,
 class EmulatedFunction : public testing::TestWithParam<size_t> {};
 
 TEST_P(EmulatedFunction, IsUnderOneUlp) {
-  const MathFunction<F>& function = kMathFunctions<F>[GetParam()];
+  const CatalogueRow& function = kCatalogue[GetParam()];
   WorstCase worst;
   for (const Input input : AllInputs(function.name, 60'000, 3)) {
-    worst.Add(input, Native(function.evaluate(input.x, input.y).packed),
+    worst.Add(input, Native(kAlgorithms<F>[GetParam()](input.x, input.y).packed),
               Truth(function.name, input));
   }
   EXPECT_LT(worst.ulp, 1);
@@ -56,7 +56,7 @@ TEST_P(EmulatedFunction, IsUnderOneUlp) {
 }
 
 TEST_P(EmulatedFunction, GivesTheHostsBitsOnDrivers) {
-  const MathFunction<F>& function = kMathFunctions<F>[GetParam()];
+  const CatalogueRow& function = kCatalogue[GetParam()];
   std::string call(function.name == "Atan2" ? "Atan" : function.name);
   call[0] = static_cast<char>(std::tolower(call[0]));
   call += function.arity == 1 ? "(x)" : "(x, y)";
@@ -66,15 +66,13 @@ TEST_P(EmulatedFunction, GivesTheHostsBitsOnDrivers) {
     const std::vector<double> results = RunEmulated(driver, call, inputs);
     for (size_t i = 0; i < inputs.size() && !HasFailure(); ++i) {
       const auto [x, y] = inputs[i];
-      ExpectSame(function.evaluate(x, y).packed, results[i], {x, y});
+      ExpectSame(kAlgorithms<F>[GetParam()](x, y).packed, results[i], {x, y});
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, EmulatedFunction, testing::Range<size_t>(0, kMathFunctionCount),
-                         [](const auto& test) {
-                           return std::string(kMathFunctions<F>[test.param].name);
-                         });
+INSTANTIATE_TEST_SUITE_P(Each, EmulatedFunction, testing::Range<size_t>(0, kCatalogue.size()),
+                         [](const auto& test) { return std::string(kCatalogue[test.param].name); });
 
 TEST(EmulatedPowWithExponent, IsUnderOneUlp) {
   WorstCase worst;

@@ -10,8 +10,8 @@
 #include <limits>
 #include <vector>
 
-#include "passes/softfloat/softfloat.h"
-#include "passes/value/host.h"
+#include "numerics/softfloat/softfloat.h"
+#include "numerics/value/host.h"
 #include "tests/softfloat/cases.h"
 #include "tests/support/oracle.h"
 

@@ -1,5 +1,5 @@
 // The true values of the 20 functions, from MPFR, and inputs to try them on. Functions are named
-// as in MathInstructions(): "Sin", "Atan2".
+// as in the catalogue: "Sin", "Atan2".
 #pragma once
 
 #include <cstddef>

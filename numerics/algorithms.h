@@ -1,0 +1,56 @@
+// The algorithm of each function of the catalogue, on any Real.
+#pragma once
+
+#include <array>
+
+#include "numerics/catalogue.h"
+#include "numerics/math/angle_units.h"
+#include "numerics/math/exp.h"
+#include "numerics/math/hyperbolic.h"
+#include "numerics/math/inverse_hyperbolic.h"
+#include "numerics/math/inverse_trig.h"
+#include "numerics/math/log.h"
+#include "numerics/math/pow.h"
+#include "numerics/math/trig.h"
+
+namespace spirv_fix_f64 {
+
+// Operands are in C's order. A function of one operand ignores the second.
+template <Real F>
+using Algorithm = F (*)(F, F);
+
+template <Real F, auto function>
+F WithTwoOperands(F x, [[maybe_unused]] F y) {
+  if constexpr (requires { function(x); }) {
+    return function(x);
+  } else {
+    return function(x, y);
+  }
+}
+
+template <Real F>
+inline constexpr std::array<Algorithm<F>, kCatalogue.size()> kAlgorithms = {
+#define SPIRV_FIX_F64_ALGORITHM(name, arity) WithTwoOperands<F, name<F>>,
+    SPIRV_FIX_F64_CATALOGUE(SPIRV_FIX_F64_ALGORITHM)
+#undef SPIRV_FIX_F64_ALGORITHM
+};
+
+// The form of a function that traces the same instructions as the others of its group in kGroups.
+// Those are emitted once.
+template <Real F>
+F InGroup(MathFunction function, F x) {
+  switch (function) {
+    case MathFunction::kSin:
+      return SinOrCosOfPair<F, 0>(x);
+    case MathFunction::kCos:
+      return SinOrCosOfPair<F, 1>(x);
+    case MathFunction::kSinh:
+      return SinhBesideOthers(x);
+    case MathFunction::kExp:
+      return ExpBesideHyperbolic(x);
+    default:
+      return kAlgorithms<F>[IndexOf(function)](x, x);
+  }
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,76 @@
+// The functions that this project can compute. The passes, --check, constant folding, the tests and
+// the benchmarks all read this list. numerics/algorithms.h binds each row to the template of its
+// name, and is kept apart because it is slow to compile.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace spirv_fix_f64 {
+
+// A name and the number of operands.
+#define SPIRV_FIX_F64_CATALOGUE(ROW) \
+  ROW(Radians, 1)                    \
+  ROW(Degrees, 1)                    \
+  ROW(Sin, 1)                        \
+  ROW(Cos, 1)                        \
+  ROW(Tan, 1)                        \
+  ROW(Asin, 1)                       \
+  ROW(Acos, 1)                       \
+  ROW(Atan, 1)                       \
+  ROW(Sinh, 1)                       \
+  ROW(Cosh, 1)                       \
+  ROW(Tanh, 1)                       \
+  ROW(Asinh, 1)                      \
+  ROW(Acosh, 1)                      \
+  ROW(Atanh, 1)                      \
+  ROW(Atan2, 2)                      \
+  ROW(Pow, 2)                        \
+  ROW(Exp, 1)                        \
+  ROW(Log, 1)                        \
+  ROW(Exp2, 1)                       \
+  ROW(Log2, 1)
+
+enum class MathFunction {
+#define SPIRV_FIX_F64_ENUMERATOR(name, arity) k##name,
+  SPIRV_FIX_F64_CATALOGUE(SPIRV_FIX_F64_ENUMERATOR)
+#undef SPIRV_FIX_F64_ENUMERATOR
+};
+
+struct CatalogueRow {
+  MathFunction function;
+  std::string_view name;
+  uint32_t arity;
+};
+
+inline constexpr std::array kCatalogue = {
+#define SPIRV_FIX_F64_ROW(name, arity) CatalogueRow{MathFunction::k##name, #name, arity},
+    SPIRV_FIX_F64_CATALOGUE(SPIRV_FIX_F64_ROW)
+#undef SPIRV_FIX_F64_ROW
+};
+
+constexpr size_t IndexOf(MathFunction function) { return static_cast<size_t>(function); }
+constexpr const CatalogueRow& RowOf(MathFunction function) { return kCatalogue[IndexOf(function)]; }
+
+// Functions that share most of their work when two or more are taken of one value.
+inline constexpr std::array kCircular = {MathFunction::kSin, MathFunction::kCos};
+inline constexpr std::array kHyperbolic = {MathFunction::kSinh, MathFunction::kCosh,
+                                           MathFunction::kExp};
+inline constexpr std::array<std::span<const MathFunction>, 2> kGroups = {kCircular, kHyperbolic};
+
+// The functions on the bits of a 64-bit integer, in numerics/math/bits.h.
+enum class BitFunction {
+  kFindLsb,
+  kFindSignedMsb,
+  kFindUnsignedMsb,
+  kCount,
+  kReverse,
+  kInsert,
+  kExtractSigned,
+  kExtractUnsigned,
+};
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,138 @@
+// Made by scripts/make-coefficients.sh. Do not edit.
+#pragma once
+
+#include <cstdint>
+
+#include "numerics/math/real.h"
+
+namespace spirv_fix_f64 {
+
+inline constexpr double kInverseLn2 = 0x1.71547652b82fep0;
+inline constexpr double kPi = 0x1.921fb54442d18p1;
+inline constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
+inline constexpr double kRadiansPerDegree = 0x1.1df46a2529d39p-6;
+inline constexpr double kDegreesPerRadian = 0x1.ca5dc1a63c1f8p5;
+inline constexpr double kHalfPiError = 0x1.1a62633145c07p-54;
+
+// Heads have 42, 21, 21, 32, 18 and 11 bits, so that the products made of them are exact.
+inline constexpr double kLn2Head = 0x1.62e42fefa38p-1;
+inline constexpr double kLn2Tail = 0x1.ef35793c7673p-45;
+inline constexpr double kLnFiveQuartersHead = 0x1.c8ff8p-3;
+inline constexpr double kLnFiveQuartersTail = -0x1.c32b2ef29ed14p-26;
+inline constexpr double kInverseLn2Head = 0x1.71547p0;
+inline constexpr double kInverseLn2Tail = 0x1.94ae0bf85ddf4p-22;
+inline constexpr double kHalfPiHead = 0x1.921fb544p0;
+inline constexpr double kHalfPiTail = 0x1.0b4611a626331p-34;
+inline constexpr double kQuarterPiHead = 0x1.921f8p-1;
+inline constexpr double kQuarterPiTail = 0x1.aa22168c234c5p-20;
+inline constexpr double kThirdHead = 0x1.554p-2;
+
+// The bits of 2/pi, after 54 zeros.
+inline constexpr uint32_t kTwoOverPiBits[] = {
+    0,          651,        3859659065, 273983472,  2640267220, 3547792237, 2320917745, 239142905,
+    1166978938, 4011165404, 2444814601, 927694873,  616278055,  1179153400, 2007790276, 2795305890,
+    148362426,  3977384870, 1908447953, 2113471718, 1197008397, 1290261106, 293482231,  3835751551,
+    3797942136, 375406524,  3158715752, 699694516,  3657120927, 740744509,  419273337,  2141763028,
+    2666209199, 2546330868, 484957737,  1246472623, 3984508030, 896803160,
+};
+
+// e^r = 1 + r + r^2 P(r) on [-0.291, 0.409]. Relative error under 2^-57.
+inline constexpr double kExpTerms[] = {
+    0x1.ffffffffffffep-2,  0x1.55555555556fcp-3,  0x1.5555555555facp-5,  0x1.1111111087acap-7,
+    0x1.6c16c16aac835p-10, 0x1.a01a056cb0fbbp-13, 0x1.a019f413f580bp-16, 0x1.71d2f2e5e4e76p-19,
+    0x1.28424a5e35b99p-22, 0x1.c6c2d8bd9be93p-26,
+};
+inline constexpr Series kExp = {kExpTerms, 0x1.a2ep-2};
+
+// 2^r = 1 + r / 2 + r P(r), |r| <= 1/2. Relative error under 2^-57.
+inline constexpr double kExp2Terms[] = {
+    0x1.8b90bfbe8e7bdp-3,  0x1.ebfbdff82c5a5p-3,  0x1.c6b08d704a04ap-5,  0x1.3b2ab6fb9ffa9p-7,
+    0x1.5d87fe78bf1c4p-10, 0x1.4309130f168edp-13, 0x1.ffcbfbe3acb14p-17, 0x1.62bfc71605dcdp-20,
+    0x1.b52611c93751dp-24, 0x1.e61c205e51f13p-28, 0x1.e82e297502b64p-32,
+};
+inline constexpr Series kExp2 = {kExp2Terms, 0x1.002p-1};
+
+// cosh r - 69/64 = -5/64 + z P(z), z = r^2, |r| <= ln2/2. Relative error under 2^-53.
+inline constexpr double kCoshTerms[] = {
+    0x1.0000000000012p-1,  0x1.555555554e09fp-5,  0x1.6c16c18ba9bd7p-10,
+    0x1.a0198809f8391p-16, 0x1.28bc78a2086ebp-22,
+};
+inline constexpr Series kCosh = {kCoshTerms, 0x1.ec2p-4};
+
+// sinh r = r + r z P(z), |r| <= ln2/2. Relative error under 2^-61.
+inline constexpr double kSinhTerms[] = {
+    0x1.5555555555559p-3,  0x1.111111110f657p-7,  0x1.a01a01b001d5ep-13,
+    0x1.71ddf81582393p-19, 0x1.af5f1e8882d12p-26,
+};
+inline constexpr Series kSinh = {kSinhTerms, 0x1.ec2p-4};
+
+// sinh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+inline constexpr double kSinhNearZeroTerms[] = {
+    0x1.5555555555566p-3,
+    0x1.1111110f78a2ap-7,
+    0x1.a01cc5d4a3353p-13,
+};
+inline constexpr Series kSinhNearZero = {kSinhNearZeroTerms, 0x1p-10};
+
+// tanh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+inline constexpr double kTanhNearZeroTerms[] = {
+    -0x1.555555555554bp-2,
+    0x1.11111110df589p-3,
+    -0x1.ba1b9863e9d27p-5,
+    0x1.65f6a802aac28p-6,
+};
+inline constexpr Series kTanhNearZero = {kTanhNearZeroTerms, 0x1p-10};
+
+// r coth r = 1 + z P(z), |r| <= ln2/4. Relative error under 2^-60.
+inline constexpr double kCothTerms[] = {
+    0x1.555555555553ep-2,   -0x1.6c16c16bebc96p-6, 0x1.1566aaf2446ddp-9,
+    -0x1.bbd41c4035ecfp-13, 0x1.637693fbff67fp-16,
+};
+inline constexpr Series kCoth = {kCothTerms, 0x1.ec2p-6};
+
+// atanh r = r + r z P(z), |r| <= 0.1716. Relative error under 2^-59.
+inline constexpr double kAtanhTerms[] = {
+    0x1.5555555555592p-2, 0x1.999999997ff2bp-3, 0x1.24924941e0829p-3, 0x1.c71c5214811cfp-4,
+    0x1.74663d04572ap-4,  0x1.39a1e2dafc2adp-4, 0x1.2f041b8dd8ec7p-4,
+};
+inline constexpr Series kAtanh = {kAtanhTerms, 0x1.e28p-6};
+
+// atanh r = r + r z / 3 + r z^2 P(z), |r| <= 0.0617. Relative error under 2^-72.
+inline constexpr double kAtanhNarrowTerms[] = {
+    0x1.9999999999a15p-3, 0x1.2492492441f2ep-3, 0x1.c71c74249c4dfp-4,
+    0x1.7458f4e3f8901p-4, 0x1.3e7ba13909c67p-4,
+};
+inline constexpr Series kAtanhNarrow = {kAtanhNarrowTerms, 0x1.f3p-9};
+
+// sin r = r + r z P(z), |r| <= pi/4. Relative error under 2^-57.
+inline constexpr double kSinTerms[] = {
+    -0x1.5555555555548p-3, 0x1.111111110f75bp-7,   -0x1.a01a019bf1b83p-13,
+    0x1.71de355e8d576p-19, -0x1.ae5e5402e8afap-26, 0x1.5d8e10c326fc9p-33,
+};
+inline constexpr Series kSin = {kSinTerms, 0x1.3cp-1};
+
+// r cot r = 1 - kThirdHead z + z P(z), |r| <= pi/4. Relative error under 2^-57.
+inline constexpr double kCotTerms[] = {
+    -0x1.555555556ab59p-14, -0x1.6c16c16c11756p-6,  -0x1.1566abc3b11b1p-9,
+    -0x1.bbd776c447067p-13, -0x1.66a9690f2ba01p-16, -0x1.2272d25b0ea29p-19,
+    -0x1.d8c1d5172cea4p-23, -0x1.6949a10c2e88ep-26, -0x1.aa51bff7e1097p-29,
+};
+inline constexpr Series kCot = {kCotTerms, 0x1.3cp-1};
+
+// atan r = r + r z P(z), |r| <= 1/2. Relative error under 2^-57.
+inline constexpr double kAtanTerms[] = {
+    -0x1.5555555555516p-2, 0x1.9999999991141p-3, -0x1.249249215ddc4p-3, 0x1.c71c7090e622cp-4,
+    -0x1.745cf4caf0ebep-4, 0x1.3b113dbccf987p-4, -0x1.10f31eefa12e4p-4, 0x1.dfe97559e8644p-5,
+    -0x1.a3985a2e64e58p-5, 0x1.56f5a24da2baep-5, -0x1.c17f5786ef7fcp-6, 0x1.4b835872b200bp-7,
+};
+inline constexpr Series kAtan = {kAtanTerms, 0x1.002p-2};
+
+// asin r = r + r z P(z), |r| <= 1/2. Relative error under 2^-55.
+inline constexpr double kAsinTerms[] = {
+    0x1.555555555539p-3,  0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5,  0x1.f1c72c38fb342p-6,
+    0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7,  0x1.8ec2fca6002c5p-7,
+    0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5,
+};
+inline constexpr Series kAsin = {kAsinTerms, 0x1p-2};
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,103 @@
+// asinh, acosh and atanh. Each is u = k ln2 + 2 atanh s with s found by one division, since
+// tanh((u - v)/2) = (sinh u - sinh v) / (cosh u + cosh v).
+#pragma once
+
+#include "numerics/math/log.h"
+#include "numerics/math/split.h"
+#include "numerics/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// Past this, both asinh x and acosh x are log 2x, and x^2 is out of a seed's range.
+inline constexpr double kHugeArgument = 0x1p59;
+
+// k ln2 / 2 + atanh(n/d); `residual` is as for Divide. Rounding the atanh 0.25 where k is not 0.
+template <Real F, class Residual>
+F HalfLog(Int<F> exponent, F n, F d, Residual residual) {
+  // The exponent comes from a high word, and converting it where it stood there saves a shift.
+  constexpr double kPerUnit = 0.5 / (1 << kExponentShift);
+  const F k = FromInt(Tag<F>(), exponent << kExponentShift);
+  const auto [head, tail] = SmallAtanh(DivideBeside<F>(0.0, n, d, residual).quotient);
+  return fma(k, kLn2Head * kPerUnit, head + fma(k, kLn2Tail * kPerUnit, tail));
+}
+
+// The multiple v = k ln2 nearest to u, from a rough e^u.
+template <Real F>
+struct Anchor {
+  Int<F> k;
+  F sinh;
+  F cosh;
+};
+
+template <Real F>
+Anchor<F> AnchorNear(F exp_u) {
+  const auto k = NearestExponent(exp_u);
+  const F up = PowerOfTwo<F>(k - 1);
+  const F down = PowerOfTwo<F>(-k - 1);
+  return {k, up - down, up + down};
+}
+
+// log 2|x| with the sign of a huge x; a tiny x, an infinity or NaN is its own result.
+template <Real F>
+F AsinhRare(F x) {
+  const F log = NaturalLog(LogarithmOf<F>({Abs(x), 1}));
+  return SelectWords(MagnitudeIsAtLeast(x, 1) && IsFinite(x), WithSignOf(log, x), x);
+}
+
+template <Real F>
+F Asinh(F x) {
+  const auto cosh = Root(fma(x, x, 1.0), [&](F s) { return fma(x, x, fma(-s, s, 1.0)); });
+  const auto anchor = AnchorNear(Abs(x) + cosh.head);
+  const F n = Abs(x) - anchor.sinh;
+  const F d_head = cosh.head + anchor.cosh;
+  const F half = HalfLog(anchor.k, n, d_head + cosh.tail,
+                         [&](F q) { return fma(-q, cosh.tail, fma(-q, d_head, n)); });
+  return Unless<AsinhRare<F>>(MagnitudeIsOutside(x, kTiny, kHugeArgument),
+                              FlipSign(Scale(half, 1), HighWord(x)), x);
+}
+
+template <Real F>
+F AcoshRare(F x) {
+  return Override(Override(AsinhRare(x), IsOneOrMinusOne(x), 0),
+                  IsNegative(x) || !MagnitudeIsAtLeast(x, 1), kNanWord);
+}
+
+// x^2 - 1 = t^2 + 2t with t = x - 1. Rounding t^2 0.3, where the series' errors are small.
+template <Real F>
+F Acosh(F x) {
+  const F t = x - 1.0;
+  const auto sinh = Root(fma(t, t, t + t), [&](F s) { return fma(t, t, fma(-s, s, t + t)); });
+  const auto anchor = AnchorNear(x + sinh.head);
+  const F n_head = sinh.head - anchor.sinh;
+  const F d_head = anchor.cosh + 1.0;
+  const F half = HalfLog(anchor.k, n_head, d_head + t,
+                         [&](F q) { return fma(-q, t, fma(-q, d_head, n_head)) + sinh.tail; });
+  return Unless<AcoshRare<F>>(IsOutside(t, kTiny, kHugeArgument), Scale(half, 1), x);
+}
+
+template <Real F>
+F AtanhRare(F x) {
+  return Override(Override(x, MagnitudeIsAtLeast(x, 1), kNanWord), IsOneOrMinusOne(x),
+                  HighWord(x) | kInfinityWord);
+}
+
+// 2 atanh x = log(2/b - 1) with b = 1 - x, so s = (u + x) / (2 + v), where u = 1 - 2^k b and
+// v = (2^k - 1) b. u is exact once b is rounded. At k = 1, v and its product round within 0.3.
+template <Real F>
+F Atanh(F signed_x) {
+  const F x = Abs(signed_x);
+  const F b = 1.0 - x;
+  const F b_error = (1.0 - b) - x;
+  const auto k = NearestExponent(ReciprocalSeed(b) - 0.5) + 1;
+  const F power = PowerOfTwo<F>(k);
+  const F u = fma(-power, b, 1.0);
+  const F v = fma(power, b, -b);
+  const F half = HalfLog(k, u + x, v + 2.0, [&](F q) {
+    return fma(-q, v, fma(-power, b_error, fma(q, -2.0, u) + x));
+  });
+  // Below 2^-27, x^3/3 is under 0.17 ULP.
+  return Unless<AtanhRare<F>>(MagnitudeIsOutside(signed_x, 0x1p-27, 1),
+                              FlipSign(half, HighWord(signed_x)), signed_x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,177 @@
+// asin, acos, atan and atan2. Arguments under 1/2 need no root and no division, so those stand in a
+// branch; the series stands outside it, and lanes on both sides run it together.
+#pragma once
+
+#include <tuple>
+
+#include "numerics/math/coefficients.h"
+#include "numerics/math/split.h"
+#include "numerics/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// A turn is a short multiple of kQuarterPiHead. This much of it makes it that multiple of pi/4.
+inline constexpr double kTurnTail = kQuarterPiTail / kQuarterPiHead;
+
+// The argument of the series, which from 1/2 on is that of FoldedArcsine.
+template <Real F>
+F ArcsineSquare(F x, Bool<F> is_folded) {
+  return Select(is_folded, fma(Abs(x), -0.5, 0.5), x * x);
+}
+
+// asin sqrt(z), z = (1 - |x|)/2, with a short head. The root 0.1, the series 0.35.
+template <Real F>
+Split<F> FoldedArcsine(F z, F series) {
+  const auto [head, tail] = Root(z);
+  return {head, fma((head + tail) * z, series, tail)};
+}
+
+template <Real F>
+F AsinRare(F x) {
+  const F result = SelectWords(IsOneOrMinusOne(x), WithSignOf<F>(kPi / 2, x), x);
+  return Override(result, MagnitudeIsAtLeast(x, 1) && !IsOneOrMinusOne(x), kNanWord);
+}
+
+// asin|x| = pi/2 - 2 asin sqrt(z). The heads subtract exactly, here and in AcosFolded.
+template <Real F>
+F AsinFolded(F x, F z, F series) {
+  const auto [head, tail] = FoldedArcsine(z, series);
+  const F half = (kPi / 4 - head) + (kHalfPiError / 2 - tail);
+  return Unless<AsinRare<F>>(MagnitudeIsOutside(x, kTiny, 1), FlipSign(Scale(half, 1), HighWord(x)),
+                             x);
+}
+
+// The series 0.4.
+template <Real F>
+F Asin(F x) {
+  const auto is_folded = MagnitudeIsOutside(x, kTiny, 0.5);
+  const F z = ArcsineSquare(x, is_folded);
+  const F series = Polynomial(z, kAsin);
+  return Unless<AsinFolded<F>>(is_folded, fma(x * z, series, x), x, z, series);
+}
+
+template <Real F>
+F AcosRare(F x) {
+  return Override(SelectWords<F>(IsNegative(x), kPi, 0.0), !IsOneOrMinusOne(x), kNanWord);
+}
+
+// acos x is 2 asin sqrt(z), or for a negative x pi less that.
+template <Real F>
+F AcosFolded(F x, F z, F series) {
+  const auto [head, tail] = FoldedArcsine(z, series);
+  const F turn = SelectShort<F>(IsNegative(x), -2 * kQuarterPiHead, 0.0);
+  const F half = (head + turn) + fma(turn, kTurnTail, tail);
+  return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1), Abs(half) * 2.0, x);
+}
+
+// acos x = pi/2 - asin x. Rounding the arcsine 0.25, its series 0.1.
+template <Real F>
+F Acos(F x) {
+  const auto is_folded = MagnitudeIsAtLeast(x, 0.5);
+  const F z = ArcsineSquare(x, is_folded);
+  const F series = Polynomial(z, kAsin);
+  return Unless<AcosFolded<F>>(is_folded, kPi / 2 - (x + fma(x * z, series, -kHalfPiError)), x, z,
+                               series);
+}
+
+// An angle as sum + (atan t - t), with |t| <= 1/2.
+template <Real F>
+struct Slope {
+  F t;
+  Split<F> sum;
+  auto Fields() { return std::tie(t, sum); }
+};
+
+// turn + atan(n/d).
+template <Real F, class Residual>
+Slope<F> TurnedSlope(F turn, F n, F d, Residual residual) {
+  const auto [t, sum] = DivideBeside(turn, n, d, residual);
+  return {t.head + t.tail, {sum, fma(turn, kTurnTail, t.tail)}};
+}
+
+// The series 0.3, rounding t 0.1.
+template <Real F>
+F AngleOf(Slope<F> slope) {
+  const F z = slope.t * slope.t;
+  return slope.sum.head + fma(slope.t * z, Polynomial(z, kAtan), slope.sum.tail);
+}
+
+inline constexpr double kArctangentLow = 0x1p-119;
+inline constexpr double kArctangentHigh = 0x1p119;
+
+// atan|x| is pi/4 + atan((|x| - 1)/(|x| + 1)) up to 2, and then pi/2 + atan(-1/|x|). The residual's
+// product rounds within 0.17, where the series is short of its worst.
+template <Real F>
+Slope<F> AtanTurned(F x) {
+  const auto is_steep = MagnitudeIsAtLeast(x, 2);
+  const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
+  const F turn = SelectShort<F>(is_steep, 2 * kQuarterPiHead, kQuarterPiHead);
+  const F n = fma(cosine, Abs(x), -1.0);
+  return TurnedSlope(turn, n, Abs(x) + cosine,
+                     [&](F q) { return fma(-q, Abs(x), fma(-q, cosine, n)); });
+}
+
+// atan2(y, x) within the limits above. Turning (|x|, |y|) back by 0, 1 or 2 eighths leaves a slope
+// within +-1/2, whose numerator is exact.
+template <Real F>
+F Arctangent(F y, F x) {
+  constexpr int kDoubling = 1 << kExponentShift;
+  const auto steepness =
+      Signed(Magnitude(y) - Magnitude(x) - SubtractWithBorrow(LowWord(y), LowWord(x)).high);
+  const auto is_flat = steepness < -kDoubling;
+  const auto is_steep = steepness >= kDoubling;
+  const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
+  const F sine = SelectShort<F>(is_flat, 0.0, 1.0);
+  // For a negative x the angle is pi - a = -(a - pi).
+  const F turn = fma(sine - cosine, kQuarterPiHead,
+                     SelectShort<F>(IsNegative(x), -3 * kQuarterPiHead, kQuarterPiHead));
+
+  const F n = fma(cosine, Abs(y), -(sine * Abs(x)));
+  const F d = fma(sine, Abs(y), cosine * Abs(x));
+  const F d_head = Shorten(d);
+  const F d_tail = fma(sine, Abs(y), cosine * Abs(x) - d_head);
+  const F angle =
+      AngleOf(TurnedSlope(turn, n, d, [&](F q) { return fma(-q, d_tail, fma(-q, d_head, n)); }));
+  return FlipSign(angle, HighWord(y) ^ HighWord(x));
+}
+
+// Only the ratio counts, and past 2^+-64 it only scales an angle near zero.
+template <Real F>
+F Atan2Rare(F y, F x) {
+  constexpr int kWidest = 64;
+  const auto [y_mantissa, y_exponent] = Normalize(y);
+  const auto [x_mantissa, x_exponent] = Normalize(x);
+  const auto difference = Select(IsZero(y), Int<F>(-4096), y_exponent - x_exponent);
+  const auto kept = Max(Min(difference, kWidest), -kWidest);
+  const F angle = Arctangent(Scale(y_mantissa, kept), FlipSign(x_mantissa, HighWord(x)));
+  const F result = SelectWords(difference < -kWidest && !IsNegative(x),
+                               Denormalize<F>({Scale(angle, kWidest), difference}), angle);
+  return Override(WithSignOf(result, y), IsNan(x) || IsNan(y), kNanWord);
+}
+
+template <Real F>
+F Atan2(F y, F x) {
+  return Unless<Atan2Rare<F>>(MagnitudeIsOutside(y, kArctangentLow, kArctangentHigh) ||
+                                  MagnitudeIsOutside(x, kArctangentLow, kArctangentHigh),
+                              Arctangent(y, x), y, x);
+}
+
+// As branches: NVIDIA's compiler would pull a few selects onto the usual path.
+template <Real F>
+F AtanRare(F x) {
+  return If(
+      MagnitudeIsAtLeast(x, 1),
+      [&] { return If(IsNan(x), [&] { return x; }, [&] { return WithSignOf<F>(kPi / 2, x); }); },
+      [&] { return x; });
+}
+
+template <Real F>
+F Atan(F x) {
+  const F size = WithoutSign(x);
+  const F angle =
+      AngleOf(Unless<AtanTurned<F>>(MagnitudeIsAtLeast(x, 0.5), Slope<F>{size, {size, 0.0}}, x));
+  return Unless<AtanRare<F>>(MagnitudeIsOutside(x, kTiny, kArctangentHigh),
+                             FlipSign(angle, HighWord(x)), x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,133 @@
+// pow, as e^(y log|x|). An exponent of up to 745 magnifies the logarithm's error, so that is kept
+// to 2^-67, which costs 0.05.
+#pragma once
+
+#include "numerics/math/coefficients.h"
+#include "numerics/math/exp.h"
+#include "numerics/math/split.h"
+#include "numerics/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// log(x)/2 with a short head. x = 2^k m, and m is within 13% of c = (5/4)^j, j = 0, 1 or 2:
+// log x = k ln2 + j ln(5/4) + 2 atanh s, s = (m - c) / (m + c).
+template <Real F>
+Split<F> PreciseHalfLog(Scaled<F> x) {
+  const auto exponent = Signed(HighWord(x.mantissa) - HighWordOf(0.88388)) >> kExponentShift;
+  const F m = Scale(x.mantissa, -exponent);
+  const auto past_first = HighWord(m) >= HighWordOf(1.118);
+  const auto past_second = HighWord(m) >= HighWordOf(1.3975);
+  const F c = SelectShort<F>(past_second, 1.5625, SelectShort<F>(past_first, 1.25, 1.0));
+  const F half_log_c = SelectShort<F>(past_second, kLnFiveQuartersHead,
+                                      SelectShort<F>(past_first, kLnFiveQuartersHead / 2, 0.0));
+  const F k = FromInt(Tag<F>(), exponent + x.exponent);
+
+  // s = q + low to 2^-70: the reciprocal takes a cubic step.
+  const F n = m - c;
+  const F d = m + c;
+  const F d_head = Shorten(d);
+  const F seed = ReciprocalSeed(d);
+  const F error = fma(-d, seed, 1.0);
+  const F q = Shorten(n * seed);
+  const F residual = fma(-q, (c - d_head) + m, fma(-q, d_head, n));
+  const F low = residual * fma(fma(error, error, error), seed, seed);
+  const F s = q + low;
+
+  // s^3/3 = q third + q (remainder/3 + low s), where q^2 = 3 third + remainder exactly.
+  const F q_squared = q * q;
+  const F third = Shorten(q_squared * (1.0 / 3));
+  const F cube_tail = fma(fma(third, -3.0, q_squared), 1.0 / 3, low * s);
+  const F z = s * s;
+  const F series = fma(s * z * z, Polynomial(z, kAtanhNarrow), fma(q, cube_tail, low));
+
+  const F base = fma(k, kLn2Head / 2, half_log_c);
+  const F small =
+      fma(k, kLn2Tail / 2, fma(half_log_c, kLnFiveQuartersTail / kLnFiveQuartersHead, series));
+  const F head = Shorten(fma(q, third, base + q));
+  return {head, fma(q, third, (base - head) + q) + small};
+}
+
+// |x|^y, right where x is finite and not zero and |y log x| < kExpFiniteLimit.
+template <Real F>
+struct Power {
+  Scaled<F> value;
+  F rough_log;
+};
+
+template <Real F>
+Power<F> PowerOf(Scaled<F> x, F y) {
+  const auto log = PreciseHalfLog(x);
+  const F twice_y = y + y;
+  const auto [y_head, y_tail] = SplitShort(twice_y);
+  const F head = y_head * log.head;
+  return {ExpOfSum<F>({head, fma(y_tail, log.head, twice_y * log.tail)}), head};
+}
+
+// The same where x is normal.
+template <Real F>
+Power<F> PowerOfMagnitude(F x, F y) {
+  return PowerOf<F>({WithoutSign(x), 0}, y);
+}
+
+template <Real F>
+struct Parity {
+  Bool<F> is_integer;
+  Bool<F> is_odd;
+};
+
+// Infinities count as even. Zero is left to the caller.
+template <Real F>
+Parity<F> ParityOf(F y) {
+  const auto exponent = Signed(Magnitude(y) >> kExponentShift) - kExponentBias;
+  const auto upper = kSignBit | HighWord(y) << 11 | LowWord(y) >> 21;
+  const auto lower = LowWord(y) << 11;
+  const auto units_in_upper = exponent < 32;
+  const auto from_units_on = Select(units_in_upper, upper, lower) << (Bits(Min(exponent, 63)) & 31);
+  const auto fraction = from_units_on << 1 | Select(units_in_upper, lower, 0);
+  const auto is_integer = exponent >= 0 && fraction == 0;
+  return {is_integer, is_integer && from_units_on != 0};
+}
+
+// Past this, |x|^y is 0 or infinite for every |x| but 1.
+inline constexpr double kHugeExponent = 0x1p64;
+
+// |x|^y wherever the usual form may fail, for any x and y but NaN and y = 0.
+template <Real F>
+F AnyPowerOfMagnitude(F x, F y) {
+  const Power<F> power = PowerOf(Normalize(x), y);
+  const auto is_extreme = IsZero(x) || !IsFinite(x) || MagnitudeIsAtLeast(y, kHugeExponent) ||
+                          MagnitudeIsAtLeast(power.rough_log, kExpFiniteLimit);
+  const auto grows = MagnitudeIsAtLeast(x, 1) != IsNegative(y);
+  const F result =
+      Override(Denormalize(power.value), is_extreme, Select(grows, Word<F>(kInfinityWord), 0));
+  return Override(result, IsOneOrMinusOne(x), HighWordOf(1));
+}
+
+// The cases of C99 F.9.4.4, each overriding those before it. A negative base alone costs little.
+template <Real F>
+F PowRare(F x, F y, F usual, Bool<F> is_out_of_range) {
+  F result = If(
+      is_out_of_range || MagnitudeIsOutside(x, kSmallestNormal, HUGE_VAL),
+      [&] { return Call<AnyPowerOfMagnitude<F>>(x, y); }, [&] { return usual; });
+  const auto [is_integer, is_odd] = ParityOf(y);
+  result = SelectWords(is_odd, WithSignOf(result, x), result);
+  const auto is_complex = IsNegative(x) && IsFinite(x) && !IsZero(x) && !is_integer;
+  result = Override(result, is_complex || IsNan(x) || IsNan(y), kNanWord);
+  return Override(result, IsZero(y) || (IsOneOrMinusOne(x) && !IsNegative(x)), HighWordOf(1));
+}
+
+template <Real F>
+F FinishPow(F x, F y, Power<F> power) {
+  const auto is_out_of_range =
+      MagnitudeIsAtLeast(y, kHugeExponent) || MagnitudeIsAtLeast(power.rough_log, kExpUsualLimit);
+  const F usual = Scale(power.value.mantissa, power.value.exponent);
+  return Unless<PowRare<F>>(is_out_of_range || IsOutside(x, kSmallestNormal, HUGE_VAL), usual, x, y,
+                            usual, is_out_of_range);
+}
+
+template <Real F>
+F Pow(F x, F y) {
+  return FinishPow(x, y, PowerOfMagnitude(x, y));
+}
+
+}  // namespace spirv_fix_f64

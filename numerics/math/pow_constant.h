@@ -1,0 +1,64 @@
+// Shorter forms of pow for operands that are known when the module is fixed.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+
+#include "numerics/math/pow.h"
+#include "numerics/math/split.h"
+
+namespace spirv_fix_f64 {
+
+inline constexpr int kLargestUnrolledExponent = 16;
+
+// x^n to 2^-66 with a short head, by squaring.
+template <Real F>
+Split<F> PositivePower(F x, unsigned n) {
+  const auto base = SplitShort(x);
+  Split<F> power = base;
+  for (unsigned bit = std::bit_floor(n) >> 1; bit != 0; bit >>= 1) {
+    power = {power.head * power.head, power.tail * fma(power.head, 2.0, power.tail)};
+    power = WithShortHead(power);
+    if ((n & bit) == 0) continue;
+    power = {power.head * base.head, fma(power.head, base.tail, power.tail * x)};
+    power = WithShortHead(power);
+  }
+  return power;
+}
+
+template <Real F>
+F Inverse(Split<F> x) {
+  const F whole = x.head + x.tail;
+  return Divide<F>(1.0, whole, SignedReciprocalSeed(whole),
+                   [&](F q) { return fma(-q, x.tail, fma(-q, x.head, 1.0)); });
+}
+
+template <Real F>
+F IntegerPower(F x, int n) {
+  if (n == 1) return x;
+  if (n == 2) return x * x;
+  const auto power = PositivePower(x, static_cast<unsigned>(std::abs(n)));
+  return n > 0 ? power.head + power.tail : Inverse(power);
+}
+
+// x^y, if y is 1/2, -1/2 or a small integer. Bases that are far from 1 take the general form.
+template <Real F>
+std::optional<F> PowWithExponent(F x, double y) {
+  constexpr int kSeedRange = 118;
+  constexpr int kProductRange = 900;
+  if (y == 0) return F(1.0);
+  if (std::fabs(y) == 0.5) {
+    const auto root = Root(x);
+    return Unless<Pow<F>>(IsOutside(x, std::ldexp(1, -kSeedRange), std::ldexp(1, kSeedRange)),
+                          y > 0 ? root.head + root.tail : Inverse(root), x, F(y));
+  }
+  if (y != std::trunc(y) || std::fabs(y) > kLargestUnrolledExponent) return std::nullopt;
+  const int n = static_cast<int>(y);
+  const int range = (n > 0 ? kProductRange : kSeedRange) / std::abs(n);
+  return Unless<Pow<F>>(MagnitudeIsOutside(x, std::ldexp(1, -range), std::ldexp(1, range)),
+                        IntegerPower(x, n), x, F(y));
+}
+
+}  // namespace spirv_fix_f64

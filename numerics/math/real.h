@@ -1,0 +1,125 @@
+// What the math algorithms ask of a double, and how a machine's own doubles provide it.
+//
+// The algorithms assume that +, -, * and fma are at least as accurate as binary64 rounded to
+// nearest, where fma may be a multiply and an add. They compute only with zeros (of either sign)
+// and normal numbers, and a subnormal may act as any number as tiny. Everything else is classified
+// and built through words, and whatever arithmetic made of it on the usual path is discarded;
+// but x - 1 must not make a finite number under 2^1023 of an infinity or NaN.
+#pragma once
+
+#include <concepts>
+#include <span>
+
+#include "numerics/value/control.h"
+#include "numerics/value/value.h"
+
+namespace spirv_fix_f64 {
+
+template <class F>
+struct Tag {};
+
+template <class F>
+concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int<F> integer) {
+  { x + x - x * -x } -> std::same_as<F>;
+  { fma(x, x, x) } -> std::same_as<F>;
+  { Abs(x) } -> std::same_as<F>;
+  // The words of x rounded to binary64. Words in, Select and words out keep every bit pattern.
+  { HighWord(x) } -> std::same_as<Word<F>>;
+  { LowWord(x) } -> std::same_as<Word<F>>;
+  { FromWords(Tag<F>(), word, word) } -> std::same_as<F>;
+  { FromInt(Tag<F>(), integer) } -> std::same_as<F>;
+  // x cut toward zero to 21 bits: a "short" number. Its product with 32 bits or fewer is exact,
+  // so it stays exact where fma is split.
+  { Shorten(x) } -> std::same_as<F>;
+  // x 2^integer, where x and the result are normal.
+  { Scale(x, integer) } -> std::same_as<F>;
+  // -x where bit 31 of the word is set, else x.
+  { FlipSign(x, word) } -> std::same_as<F>;
+  // Within 2^-19.2, for x in [2^-120, 2^120].
+  { ReciprocalSeed(x) } -> std::same_as<F>;
+  { InverseSqrtSeed(x) } -> std::same_as<F>;
+};
+
+// terms[0] + terms[1] x + terms[2] x^2 + ..., for |x| <= reach.
+struct Series {
+  std::span<const double> terms;
+  double reach;
+};
+
+// A value type may overload it.
+template <class F>
+F Polynomial(F x, const Series& series) {
+  const auto c = series.terms;
+  F sum = c.back();
+  for (size_t i = c.size() - 1; i-- > 0;) sum = fma(sum, x, c[i]);
+  return sum;
+}
+
+inline constexpr uint32_t kSignBit = 0x80000000;
+inline constexpr int kExponentShift = 20;
+
+template <class M>
+using Double = Value<M, double>;
+
+template <class M>
+Word<Double<M>> HighWord(Double<M> x) {
+  return x.template Apply<Op::kHighWord, uint32_t>();
+}
+
+template <class M>
+Word<Double<M>> LowWord(Double<M> x) {
+  return x.template Apply<Op::kLowWord, uint32_t>();
+}
+
+template <class M>
+Double<M> FromWords(Tag<Double<M>>, Word<Double<M>> high, Word<Double<M>> low) {
+  return high.template Apply<Op::kFromWords, double>(low);
+}
+
+template <class M>
+Double<M> FromInt(Tag<Double<M>>, Int<Double<M>> integer) {
+  return integer.template Apply<Op::kConvert, double>();
+}
+
+template <class M>
+Double<M> WithHighWord(Double<M> x, Word<Double<M>> high) {
+  return FromWords(Tag<Double<M>>(), high, LowWord(x));
+}
+
+template <class M>
+Double<M> Shorten(Double<M> x) {
+  return FromWords(Tag<Double<M>>(), HighWord(x), 0);
+}
+
+template <class M>
+Double<M> Scale(Double<M> x, Int<Double<M>> exponent) {
+  return WithHighWord(x, HighWord(x) + (Bits(exponent) << kExponentShift));
+}
+
+template <class M>
+Double<M> FlipSign(Double<M> x, Word<Double<M>> sign) {
+  return WithHighWord(x, HighWord(x) ^ (sign & kSignBit));
+}
+
+// A 32-bit `op` of the high word of x. One integer instruction does each conversion. Vulkan holds
+// `op` to 2.5 ULP. The low word adds under 2^-21 whatever it holds, and clearing it would cost.
+template <Op op, class M>
+Double<M> Seed(Double<M> x) {
+  constexpr uint32_t kBiasDifference = (1023 - 127) << kExponentShift;
+  constexpr uint32_t kHalfUnit = 4;
+  const auto narrow = FloatFromBits((HighWord(x) << 3) + (kHalfUnit - (kBiasDifference << 3)));
+  const auto seed = Bits(narrow.template Apply<op>());
+  return FromWords(Tag<Double<M>>(), (seed >> 3) + kBiasDifference, seed);
+}
+
+template <class M>
+Double<M> ReciprocalSeed(Double<M> x) {
+  return Seed<Op::kReciprocal>(x);
+}
+
+template <class M>
+Double<M> InverseSqrtSeed(Double<M> x) {
+  return Seed<Op::kInverseSqrt>(x);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,107 @@
+// Arithmetic beyond 53 bits that needs no fused multiply-add: heads are short, so their products
+// are exact. Quotients and roots come from 32-bit seeds, as drivers' own may be 1.5 ULP off.
+#pragma once
+
+#include <tuple>
+
+#include "numerics/math/real.h"
+#include "numerics/math/words.h"
+
+namespace spirv_fix_f64 {
+
+// head + tail, with the tail much the smaller.
+template <Real F>
+struct Split {
+  F head;
+  F tail;
+  auto Fields() { return std::tie(head, tail); }
+};
+
+template <Real F>
+Split<F> SplitShort(F x) {
+  const F head = Shorten(x);
+  return {head, x - head};
+}
+
+template <Real F>
+Split<F> WithShortHead(Split<F> x) {
+  const F head = Shorten(x.head + x.tail);
+  return {head, (x.head - head) + x.tail};
+}
+
+template <Real F>
+struct Integer {
+  F real;
+  Int<F> word;
+};
+
+// floor(x scale + offset), within +-2^19. The sum puts the integer part at the end of the high
+// word.
+template <Real F>
+Integer<F> Floor(F x, double scale, double offset) {
+  constexpr double kShifter = 0x1.8p20;
+  const F shifted = Shorten(fma(x, scale, kShifter + offset));
+  return {shifted - kShifter, Signed(HighWord(shifted) - HighWordOf(kShifter))};
+}
+
+// The integer nearest to x scale, within +-2^31: the sum has it in its low word.
+template <Real F>
+Integer<F> Nearest(F x, double scale) {
+  constexpr double kShifter = 0x1.8p52;
+  const F shifted = fma(x, scale, kShifter);
+  return {shifted - kShifter, Signed(LowWord(shifted))};
+}
+
+// 1/d to 2^-38.4, from its seed.
+template <Real F>
+F RefineReciprocal(F d, F seed) {
+  return fma(fma(-d, seed, 1.0), seed, seed);
+}
+
+// n/d, rounded from within 2^-57. `n` need only be good to 2^-20 and `d` to 2^-40: the accuracy
+// comes from `residual(q)`, which is n - q d for a short q.
+template <Real F, class Residual>
+F Divide(F n, F d, F seed, Residual residual) {
+  const F head = Shorten(n * seed);
+  return fma(residual(head), RefineReciprocal(d, seed), head);
+}
+
+template <Real F>
+F SignedReciprocalSeed(F d) {
+  return FlipSign(ReciprocalSeed(FlipSign(d, HighWord(d))), HighWord(d));
+}
+
+template <Real F>
+struct OffsetQuotient {
+  Split<F> quotient;
+  // offset + quotient.head, exactly.
+  F sum;
+};
+
+// The same unrounded, for a positive d, with a short head that adds exactly to a short `offset`.
+template <Real F, class Residual>
+OffsetQuotient<F> DivideBeside(F offset, F n, F d, Residual residual) {
+  const F seed = ReciprocalSeed(d);
+  const F sum = Shorten(fma(n, seed, offset));
+  const F head = sum - offset;
+  return {{head, residual(head) * RefineReciprocal(d, seed)}, sum};
+}
+
+// sqrt(w) as a short head and a tail, to 2^-57. `w` need only be good to 2^-21: the accuracy comes
+// from `residual(s)`, which is w - s^2 for a short s.
+template <Real F, class Residual>
+Split<F> Root(F w, Residual residual) {
+  const F half_seed = InverseSqrtSeed(Scale(w, 2));
+  const F head = Scale(Shorten(w * half_seed), 1);
+  // The tail is residual / (2 head + tail).
+  const F rough_tail = residual(head) * half_seed;
+  const F error = fma(-fma(head, 2.0, rough_tail), half_seed, 1.0);
+  return {head, fma(rough_tail, error, rough_tail)};
+}
+
+template <Real F>
+Split<F> Root(F w) {
+  return Root(w, [&](F s) { return fma(-s, s, w); });
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,158 @@
+// Classifies and builds doubles through their two words. Integer operations see subnormals, signed
+// zeros and NaN even where a driver's arithmetic does not.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <tuple>
+
+#include "numerics/math/real.h"
+
+namespace spirv_fix_f64 {
+
+inline constexpr int kExponentBias = 1023;
+inline constexpr uint32_t kFractionMask = (1 << kExponentShift) - 1;
+inline constexpr uint32_t kInfinityWord = 0x7ff00000;
+inline constexpr uint32_t kNanWord = 0x7ff80000;
+inline constexpr double kSmallestNormal = 0x1p-1022;
+// Below this an odd function is x itself; above it no step of one underflows in a way that matters.
+inline constexpr double kTiny = 0x1p-400;
+
+constexpr uint32_t HighWordOf(double x) {
+  return static_cast<uint32_t>(std::bit_cast<uint64_t>(x) >> 32);
+}
+
+template <Real F>
+F FromHighWord(Word<F> high) {
+  return FromWords(Tag<F>(), high, 0);
+}
+
+template <Real F>
+F PowerOfTwo(Int<F> exponent) {
+  return FromHighWord<F>(Bits(exponent + kExponentBias) << kExponentShift);
+}
+
+// Select between short numbers, at half the cost.
+template <Real F>
+F SelectShort(Bool<F> condition, F if_true, F if_false) {
+  return FromHighWord<F>(Select(condition, HighWord(if_true), HighWord(if_false)));
+}
+
+// Select that no driver can mistake for arithmetic on special values.
+template <Real F>
+F SelectWords(Bool<F> condition, F if_true, F if_false) {
+  return FromWords(Tag<F>(), Select(condition, HighWord(if_true), HighWord(if_false)),
+                   Select(condition, LowWord(if_true), LowWord(if_false)));
+}
+
+// `x`, or where `condition` holds the special value with the given high word.
+template <Real F>
+F Override(F x, Bool<F> condition, Word<F> high) {
+  return SelectWords(condition, FromHighWord<F>(high), x);
+}
+
+template <Real F>
+Word<F> Magnitude(F x) {
+  return HighWord(x) & ~kSignBit;
+}
+
+// |x| through the words, which unlike Abs keeps subnormals and NaN.
+template <Real F>
+F WithoutSign(F x) {
+  return FromWords(Tag<F>(), Magnitude(x), LowWord(x));
+}
+
+template <Real F>
+Bool<F> IsNegative(F x) {
+  return Signed(HighWord(x)) < 0;
+}
+
+// Limits are short numbers here and below. NaN is at least any limit.
+template <Real F>
+Bool<F> MagnitudeIsAtLeast(F x, double limit) {
+  return Magnitude(x) >= HighWordOf(limit);
+}
+
+// Whether x is outside [low, high).
+template <Real F>
+Bool<F> IsOutside(F x, double low, double high) {
+  return HighWord(x) - HighWordOf(low) >= HighWordOf(high) - HighWordOf(low);
+}
+
+// Whether |x| is outside [low, high). The shift drops the sign, and GPUs merge it with the add.
+template <Real F>
+Bool<F> MagnitudeIsOutside(F x, double low, double high) {
+  return (HighWord(x) << 1) - 2 * HighWordOf(low) >= 2 * (HighWordOf(high) - HighWordOf(low));
+}
+
+template <Real F>
+Bool<F> HasMagnitude(F x, uint32_t high) {
+  return Magnitude(x) == high && LowWord(x) == 0;
+}
+
+template <Real F>
+Bool<F> IsZero(F x) {
+  return HasMagnitude(x, 0);
+}
+
+template <Real F>
+Bool<F> IsOneOrMinusOne(F x) {
+  return HasMagnitude(x, HighWordOf(1));
+}
+
+template <Real F>
+Bool<F> IsFinite(F x) {
+  return Magnitude(x) < kInfinityWord;
+}
+
+template <Real F>
+Bool<F> IsNan(F x) {
+  return !IsFinite(x) && !HasMagnitude(x, kInfinityWord);
+}
+
+// Spelled unlike FlipSign, or drivers share a step of the two and the usual path pays for it.
+template <Real F>
+F WithSignOf(F magnitude, F x) {
+  const auto high = HighWord(magnitude);
+  return FromWords(Tag<F>(), Select(IsNegative(x), high + kSignBit, high), LowWord(magnitude));
+}
+
+// mantissa 2^exponent.
+template <Real F>
+struct Scaled {
+  F mantissa;
+  Int<F> exponent;
+  auto Fields() { return std::tie(mantissa, exponent); }
+};
+
+// |x| with a mantissa in [1, 2). Zero and infinity get exponents far past all others.
+template <Real F>
+Scaled<F> Normalize(F x) {
+  constexpr int kBeyondAll = 4096;
+  const auto in_first_binade = [](F y) {
+    return FromWords(Tag<F>(), (HighWord(y) & kFractionMask) | HighWordOf(1), LowWord(y));
+  };
+  const auto is_subnormal = !MagnitudeIsAtLeast(x, kSmallestNormal);
+  const F normal = SelectWords(is_subnormal, in_first_binade(x) - 1.0, x);
+  const auto exponent = Signed(Magnitude(normal) >> kExponentShift) -
+                        Select(is_subnormal, Int<F>(2 * kExponentBias - 1), kExponentBias);
+  return {in_first_binade(normal),
+          Select(IsZero(x), Int<F>(-kBeyondAll), Select(IsFinite(x), exponent, kBeyondAll))};
+}
+
+// The value of a positive mantissa near 1 and any exponent. A subnormal result is rounded again,
+// which adds half an ULP but at least halves the error that the mantissa had.
+template <Real F>
+F Denormalize(Scaled<F> x) {
+  const auto high = HighWord(x.mantissa);
+  const auto biased_exponent = Signed(high >> kExponentShift) + x.exponent;
+  const F normal =
+      FromWords(Tag<F>(), high + (Bits(x.exponent) << kExponentShift), LowWord(x.mantissa));
+  // Adding 1 to result / kSmallestNormal rounds it and leaves a subnormal's bits in the fraction.
+  const F rounded = Scale(x.mantissa, Max(x.exponent + (kExponentBias - 1), -100)) + 1.0;
+  const F subnormal = FromWords(Tag<F>(), HighWord(rounded) - HighWordOf(1), LowWord(rounded));
+  return Override(SelectWords(biased_exponent > 0, normal, subnormal),
+                  biased_exponent > 2 * kExponentBias, kInfinityWord);
+}
+
+}  // namespace spirv_fix_f64

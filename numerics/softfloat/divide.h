@@ -1,0 +1,173 @@
+// Correctly rounded quotients and roots, and exact remainders.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "numerics/softfloat/arithmetic.h"
+#include "numerics/softfloat/estimate.h"
+#include "numerics/softfloat/soft_double.h"
+#include "numerics/softfloat/unpacked.h"
+#include "numerics/softfloat/wide.h"
+
+namespace spirv_fix_f64 {
+namespace softfloat {
+
+// A result from its leading 54 bits, and whether any others follow.
+template <class M>
+Wide<M, 2> TopAligned(Wide<M, 2> leading_bits, Value<M, bool> is_exact) {
+  return WithSticky(leading_bits << (kSpareBits - 1), OneIf(!is_exact));
+}
+
+template <class M>
+Unpacked<M> Quotient(Unpacked<M> a, Unpacked<M> b) {
+  // Integers with a quotient in [1, 2).
+  const auto is_smaller = a.significand < b.significand;
+  const Wide<M, 2> divisor = b.significand >> kSpareBits;
+  const Wide<M, 2> dividend =
+      Select(is_smaller, a.significand >> (kSpareBits - 1), a.significand >> kSpareBits);
+  const auto reciprocal = EstimateReciprocal(b.significand.top());
+
+  // Long division by two digits, of 31 bits and 23 more. The first is low by under 8, and the
+  // second by under 2, so that each remainder is its own low 64 bits.
+  const auto first = Widen<1>(MultiplyHigh(dividend.WordFrom(22), reciprocal));
+  const Wide<M, 2> rest = (dividend << 30) - Product<2>(first, divisor);
+  const auto second = Widen<1>(MultiplyHigh(rest.WordFrom(24), reciprocal) >> 5);
+  const Wide<M, 2> remainder = (rest << 23) - Product<2>(second, divisor);
+
+  const Wide<M, 2> excess = remainder - divisor;
+  const auto digit = second[0] + 1 - (excess.top() >> 31);
+  return {
+      a.sign ^ b.sign, a.exponent - b.exponent + kBias - Signed(OneIf(is_smaller)),
+      TopAligned(Product(first[0], 1 << 23) + Widen(digit), IsZero(remainder) || IsZero(excess))};
+}
+
+template <class M>
+SoftDouble<M> DivideBody(SoftDouble<M> a, SoftDouble<M> b) {
+  const auto special = [&] {
+    // Dividing by zero is multiplying by infinity, and the other way round.
+    const auto inverse = Select(IsZero(b) || IsInf(b), b.high ^ kInfinityWord, b.high);
+    return SpecialProduct(a, SoftDouble<M>(inverse, b.low));
+  };
+  return If(IsZero(b) || IsInfOrNan(a) || IsInfOrNan(b), special,
+            [&] { return Call<Pack<M>>(Quotient(Call<Unpack<M>>(a), Call<Unpack<M>>(b))); });
+}
+
+template <class M>
+Unpacked<M> Root(Unpacked<M> number) {
+  const Radicand radicand(number);
+  const Wide<M, 2> root = radicand.EstimateRoot() >> 4;
+  const Wide<M, 2> remainder = (radicand.x << 44) - Product<2>(root, root);
+
+  // x - (root + 1)^2
+  const Wide<M, 2> excess = remainder + ((root << 1) ^ ~0U);
+  return {0, radicand.half_exponent + kBias,
+          TopAligned(root + Widen(1 - (excess.top() >> 31)), IsZero(remainder) || IsZero(excess))};
+}
+
+template <class M>
+Unpacked<M> InverseRoot(Unpacked<M> number) {
+  // y + y (1 - x y^2) / 2 to 54 fraction bits is low by under 2.
+  const auto [x, half_exponent, y] = Radicand(number);
+  const auto residual = ~Product<4>(x, Product(y, y)).WordFrom(68);
+  const Wide<M, 2> above = Product(y, 1 << 22) + Widen((MultiplyHigh(y, residual) >> 5) + 1);
+  // The sign of x above^2 - 1. The only exact case, x = 1, comes out just short and rounds up.
+  const auto is_short = Product<4>(Product<4>(above, above), x).top() >> 31;
+  return {0, kBias - 1 - half_exponent,
+          TopAligned(above - Widen(1 - is_short), Value<M, bool>(false))};
+}
+
+template <class M>
+Value<M, bool> IsPositiveAndFinite(SoftDouble<M> x) {
+  return x.high < kInfinityWord && !IsZero(x);
+}
+
+template <class M>
+SoftDouble<M> SpecialRoot(SoftDouble<M> x) {
+  return NanOr(!IsZero(x) && (HasSignBit(x) || IsNan(x)), x.high);
+}
+
+template <class M>
+SoftDouble<M> SqrtBody(SoftDouble<M> x) {
+  return If(
+      IsPositiveAndFinite(x), [&] { return PackNormal(Root(Call<Unpack<M>>(x))); },
+      [&] { return SpecialRoot(x); });
+}
+
+template <class M>
+SoftDouble<M> InverseSqrtBody(SoftDouble<M> x) {
+  return If(
+      IsPositiveAndFinite(x), [&] { return PackNormal(InverseRoot(Call<Unpack<M>>(x))); },
+      [&] {
+        const SoftDouble<M> root = SpecialRoot(x);
+        return NanOr(IsNan(root), root.high ^ kInfinityWord);
+      });
+}
+
+// For a.exponent >= b.exponent.
+template <class M>
+Unpacked<M> Remainder(Unpacked<M> a, Unpacked<M> b) {
+  using State = std::tuple<Wide<M, 2>, Value<M, uint32_t>>;
+  const Wide<M, 2> divisor = b.significand >> kSpareBits;
+  const auto reciprocal = EstimateReciprocal(b.significand.top());
+  // A digit of 27 bits is low by under 2, so what remains stays below twice the divisor.
+  const auto bring_down = [&](State state) -> State {
+    const auto [rest, bits_left] = state;
+    const auto bits = Min(bits_left, 26);
+    const auto digit = Widen<1>(MultiplyHigh(rest.WordFrom(22), reciprocal) >> (30 - bits));
+    return {ShiftLeftShort(rest, bits) - Product<2>(digit, divisor), bits_left - bits};
+  };
+  const Wide<M, 2> rest = std::get<0>(While(
+      State(a.significand >> kSpareBits, Bits(a.exponent - b.exponent)),
+      [](State state) { return std::get<1>(state) != 0; }, bring_down));
+  return Normalize(
+      Unpacked<M>{a.sign, b.exponent + kSpareBits, Select(rest < divisor, rest, rest - divisor)});
+}
+
+template <class M>
+SoftDouble<M> RemBody(SoftDouble<M> a, SoftDouble<M> b) {
+  const auto is_invalid = IsInfOrNan(a) || IsNan(b) || IsZero(b);
+  return If(
+      is_invalid || BitsOf(Abs(a)) < BitsOf(Abs(b)),
+      [&] { return Select(is_invalid, SoftDouble<M>(kNanWord, 0), a); },
+      [&] { return Call<Pack<M>>(Remainder(Call<Unpack<M>>(a), Call<Unpack<M>>(b))); });
+}
+
+template <class M>
+SoftDouble<M> ModBody(SoftDouble<M> a, SoftDouble<M> b) {
+  const SoftDouble<M> remainder = Call<RemBody<M>>(a, b);
+  return If(
+      !IsZero(remainder) && SignOf(a) != SignOf(b), [&] { return remainder + b; },
+      [&] { return SoftDouble<M>(Abs(remainder).high | SignOf(b), remainder.low); });
+}
+
+}  // namespace softfloat
+
+template <class M>
+SoftDouble<M> Divide(SoftDouble<M> a, SoftDouble<M> b) {
+  return Call<softfloat::DivideBody<M>>(a, b);
+}
+
+template <class M>
+SoftDouble<M> Sqrt(SoftDouble<M> x) {
+  return Call<softfloat::SqrtBody<M>>(x);
+}
+
+template <class M>
+SoftDouble<M> InverseSqrt(SoftDouble<M> x) {
+  return Call<softfloat::InverseSqrtBody<M>>(x);
+}
+
+// C's fmod: exact, with the sign of a.
+template <class M>
+SoftDouble<M> Rem(SoftDouble<M> a, SoftDouble<M> b) {
+  return Call<softfloat::RemBody<M>>(a, b);
+}
+
+// a - b floor(a / b) as real numbers, rounded once, with the sign of b.
+template <class M>
+SoftDouble<M> Mod(SoftDouble<M> a, SoftDouble<M> b) {
+  return Call<softfloat::ModBody<M>>(a, b);
+}
+
+}  // namespace spirv_fix_f64
