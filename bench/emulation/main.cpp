@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <iostream>
-#include <random>
 
 #include "bench/emulation/kernels.h"
 #include "bench/math/side.h"
@@ -53,10 +52,7 @@ std::vector<std::string> ContestantsIn(const fs::path& folder) {
 }
 
 std::vector<double> RandomValues(const Range& range, size_t count, uint64_t seed) {
-  std::mt19937_64 bits(seed);
-  std::vector<double> values(count);
-  for (double& value : values) value = range.At(std::generate_canonical<double, 53>(bits));
-  return values;
+  return range.At(RandomFractions(count, seed));
 }
 
 // For arithmetic, the percentage of results that are not the CPU's. For a function, the worst ULP.

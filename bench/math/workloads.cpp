@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <random>
 #include <sstream>
 #include <stdexcept>
+
+#include "tests/support/random.h"
 
 namespace spirv_fix_f64::bench {
 
@@ -72,9 +73,9 @@ bool IsNamedBy(const Workload& workload, const std::string& name) {
 }  // namespace
 
 std::vector<double> RandomFractions(size_t count, uint64_t seed) {
-  std::mt19937_64 bits(seed);
+  test::Random random(seed);
   std::vector<double> fractions(count);
-  for (double& fraction : fractions) fraction = static_cast<double>(bits() >> 11) * 0x1p-53;
+  for (double& fraction : fractions) fraction = random.Fraction();
   return fractions;
 }
 

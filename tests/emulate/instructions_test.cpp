@@ -4,12 +4,12 @@
 #include <cmath>
 #include <iomanip>
 #include <limits>
-#include <random>
 #include <sstream>
 
 #include "tests/emulate/emulation.h"
 #include "tests/softfloat/cases.h"
 #include "tests/support/oracle.h"
+#include "tests/support/random.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -42,7 +42,7 @@ std::vector<double> Triples() {
   for (int i = 0; i < 8192; ++i) {
     const double a = cases.Any();
     const double b = cases.PartnerOf(a);
-    triples.insert(triples.end(), {a, b, cases.PartnerOf(a * b)});
+    triples.insert(triples.end(), {a, b, cases.PartnerOfProduct(a, b)});
   }
   return triples;
 }
@@ -202,9 +202,9 @@ void ExpectNear(const std::vector<double>& emulated, const std::vector<double>& 
 }
 
 std::vector<double> UnitValues(uint64_t seed) {
-  std::mt19937_64 random(seed);
+  Random random(seed);
   std::vector<double> values(16 * kGroupSize);
-  for (double& x : values) x = static_cast<double>(random() >> 11) * 0x1p-52 - 1;
+  for (double& x : values) x = random.Uniform(-1, 1);
   return values;
 }
 

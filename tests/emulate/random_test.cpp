@@ -3,7 +3,6 @@
 #include <array>
 #include <cmath>
 #include <functional>
-#include <random>
 
 #include "tests/emulate/emulation.h"
 #include "tests/softfloat/cases.h"
@@ -52,7 +51,7 @@ class Generator {
   }
 
  private:
-  int Below(int limit) { return static_cast<int>(random_() % static_cast<uint64_t>(limit)); }
+  int Below(int limit) { return static_cast<int>(random_.Below(limit)); }
   static std::string Vector(int index) { return "r" + std::to_string(index); }
   static std::string Register(int index) { return Vector(index / 4) + "." + "xyzw"[index % 4]; }
 
@@ -136,7 +135,7 @@ class Generator {
             }};
   }
 
-  std::mt19937_64 random_;
+  Random random_;
   bool exact_only_;
 };
 
@@ -195,6 +194,7 @@ TEST(RandomPrograms, WithMathAreValidInEveryModeAndAlikeInlineAndOutlined) {
     Kernel kernel = KernelOf(Generator(seed, /*exact_only=*/true).Block(5, 2));
     kernel.declarations = R"(
       #include "spirv-fix-f64/math.glsl"
+#include "tests/support/random.h"
       #define floor sin
       #define min atan
       #define sqrt log)";

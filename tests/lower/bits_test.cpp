@@ -1,9 +1,9 @@
 // The 64-bit bit instructions on drivers, against the CPU.
 #include <bit>
 #include <functional>
-#include <random>
 
 #include "tests/lower/lowering.h"
+#include "tests/support/random.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -18,12 +18,12 @@ struct Operands {
 };
 
 std::vector<Operands> Cases() {
-  std::mt19937_64 random(14);
+  Random random(14);
   std::vector<Operands> cases = {{0, 0, 64}, {~uint64_t{0}, 64, 0}};
   for (uint32_t offset = 0; offset <= 64; ++offset) {
     for (uint32_t count = 0; offset + count <= 64; ++count) {
-      const uint64_t sparse = random() & Operands{0, offset, count}.Mask();
-      for (const uint64_t base : {random(), sparse, ~sparse})
+      const uint64_t sparse = random.Bits() & Operands{0, offset, count}.Mask();
+      for (const uint64_t base : {random.Bits(), sparse, ~sparse})
         cases.push_back({base, offset, count});
     }
   }

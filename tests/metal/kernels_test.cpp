@@ -5,11 +5,11 @@
 
 #include <cmath>
 #include <limits>
-#include <random>
 
 #include "tests/metal/runs.h"
 #include "tests/metal/stand_in.h"
 #include "tests/support/oracle.h"
+#include "tests/support/random.h"
 #include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::test {
@@ -65,9 +65,9 @@ double Evaluate(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), double x) {
 TEST(Kernels, BesselFunctionsMatchMpfr) {
   std::vector<double> arguments = {1e-300, 1e-8, 2.404825557695773, std::nextafter(16, 0),
                                    16,     1e22};
-  std::mt19937_64 random(1);
+  Random random(1);
   while (arguments.size() < 500) {
-    arguments.push_back(std::exp2(std::uniform_real_distribution(-2.0, 8.0)(random)));
+    arguments.push_back(std::exp2(random.Uniform(-2, 8)));
   }
   const Job job = {.buffers = {Pack(arguments), Bytes(arguments.size() * 16)}, .groups = 8};
 
@@ -89,10 +89,10 @@ TEST(Kernels, ElementWiseLogIsRightAndStaysInBounds) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   constexpr double kUntouched = 12345;
   std::vector<double> elements = {0.0, -0.0, -1, -1e-300, -kInfinity, kInfinity, std::nan(""), 2};
-  std::mt19937_64 random(2);
+  Random random(2);
   while (elements.size() < 200) {
-    const double size = std::exp2(std::uniform_real_distribution(-900.0, 900.0)(random));
-    elements.push_back(random() % 4 == 0 ? -size : size);
+    const double size = std::exp2(random.Uniform(-900, 900));
+    elements.push_back(random.Below(4) == 0 ? -size : size);
   }
   const struct {
     uint32_t count = 200;
@@ -136,9 +136,9 @@ double GaussianMean(const std::vector<double>& texels, int pixel) {
 }
 
 TEST(Kernels, FragmentShaderWithAPrivateArrayMatchesMpfr) {
-  std::mt19937_64 random(3);
+  Random random(3);
   std::vector<double> texels(kSide * kSide);
-  for (double& texel : texels) texel = std::uniform_real_distribution(0.0, 1.0)(random);
+  for (double& texel : texels) texel = random.Fraction();
   const Job job = {.buffers = {Pack(texels), Bytes(texels.size() * 8)}, .side = kSide};
 
   const auto runs = RunEverywhere("private_array.frag", job);
@@ -168,8 +168,8 @@ TEST(Kernels, FftWithAnAtomicCarrySquaresExactly) {
   constexpr size_t kWords = 8192 / 32;
   // 2^8192 - 1, which has the largest digits and the longest carries, and a random number.
   std::vector<uint32_t> numbers(kWords, ~0u);
-  std::mt19937 random(4);
-  while (numbers.size() < 2 * kWords) numbers.push_back(random());
+  Random random(4);
+  while (numbers.size() < 2 * kWords) numbers.push_back(static_cast<uint32_t>(random.Bits()));
   std::vector<uint32_t> squares = Square(std::span(numbers).first(kWords));
   for (const uint32_t word : Square(std::span(numbers).last(kWords))) squares.push_back(word);
   const Job job = {.buffers = {Pack(numbers), Bytes(squares.size() * 4), Bytes(4)}, .groups = 2};

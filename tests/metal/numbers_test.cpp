@@ -3,11 +3,11 @@
 
 #include <bit>
 #include <cmath>
-#include <random>
 
 #include "tests/metal/runs.h"
 #include "tests/metal/stand_in.h"
 #include "tests/support/oracle.h"
+#include "tests/support/random.h"
 #include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::test {
@@ -91,11 +91,11 @@ std::vector<Input> ArithmeticInputs(size_t count) {
   for (const double x : kEdges) {
     for (const double y : kEdges) inputs.insert(inputs.end(), {{x, y}, {-x, y}, {x, -y}});
   }
-  std::mt19937_64 random(5);
+  Random random(5);
   while (inputs.size() < count) {
     // Any two doubles, and two of a size, which cancel.
-    const auto any = [&] { return std::bit_cast<double>(random()); };
-    const auto modest = [&] { return std::uniform_real_distribution(-100.0, 100.0)(random); };
+    const auto any = [&] { return std::bit_cast<double>(random.Bits()); };
+    const auto modest = [&] { return random.Uniform(-100, 100); };
     inputs.push_back(inputs.size() % 2 == 0 ? Input{any(), any()} : Input{modest(), modest()});
   }
   return inputs;

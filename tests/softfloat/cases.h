@@ -9,11 +9,12 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <random>
+#include <limits>
 #include <sstream>
 
 #include "numerics/softfloat/soft_double.h"
 #include "numerics/value/host.h"
+#include "tests/support/random.h"
 
 namespace spirv_fix_f64 {
 
@@ -40,30 +41,35 @@ void ExpectSame(auto actual, double expected, std::initializer_list<double> oper
 class Cases {
  public:
   int Between(int least, int most) {
-    return least + static_cast<int>(random_() % static_cast<uint64_t>(most - least + 1));
+    return least + static_cast<int>(random_.Below(most - least + 1));
   }
 
   uint64_t Pattern() {
     switch (Between(0, 5)) {
       case 0:
-        return Run() ^ Run();
+        return Runs(2);
       case 1:
-        return Run() ^ Run() ^ Run() ^ Run() ^ Run();
-      case 2:
-        return random_() & ~Run();
-      case 3:
-        return random_() | Run();
+        return Runs(5);
+      case 2: {
+        const uint64_t bits = random_.Bits();
+        return bits & ~Runs(1);
+      }
+      case 3: {
+        const uint64_t bits = random_.Bits();
+        return bits | Runs(1);
+      }
       case 4:
         return static_cast<uint64_t>(Between(-2, 2));
       default:
-        return random_();
+        return random_.Bits();
     }
   }
 
   // With about this unbiased exponent, kept within the format.
   double Around(int exponent, int spread) {
     const uint64_t field = std::clamp(exponent + 1023 + Between(-spread, spread), 0, 2047);
-    return std::bit_cast<double>(random_() << 63 | field << 52 | Pattern() << 12 >> 12);
+    const uint64_t sign = SignBit();
+    return std::bit_cast<double>(sign | field << 52 | Pattern() << 12 >> 12);
   }
 
   double Any() {
@@ -79,8 +85,11 @@ class Cases {
     const int exponent = static_cast<int>(bits >> 52 & 2047) - 1023;
     const int edge = Between(0, 1) == 0 ? 1023 : Between(-1076, -1022);
     switch (Between(0, 5)) {
-      case 0:
-        return std::bit_cast<double>((bits + (Pattern() >> Between(10, 63))) ^ random_() << 63);
+      case 0: {
+        const uint64_t pattern = Pattern();
+        const uint64_t neighbour = bits + (pattern >> Between(10, 63));
+        return std::bit_cast<double>(neighbour ^ SignBit());
+      }
       case 1:
         return Around(exponent, Between(0, 1) == 0 ? 2 : 130);
       case 2:
@@ -92,10 +101,22 @@ class Cases {
     }
   }
 
- private:
-  uint64_t Run() { return ~uint64_t{0} >> Between(0, 63); }
+  // The bits of a product that is NaN depend on the compiler and the CPU, so they are not used.
+  double PartnerOfProduct(double a, double b) {
+    return PartnerOf(std::isnan(a * b) ? std::numeric_limits<double>::quiet_NaN() : a * b);
+  }
 
-  std::mt19937_64 random_{1};
+ private:
+  uint64_t SignBit() { return random_.Bits() << 63; }
+
+  // The exclusive or of this many runs of ones, each of which starts at bit 0.
+  uint64_t Runs(int count) {
+    uint64_t bits = 0;
+    for (int i = 0; i < count; ++i) bits ^= ~uint64_t{0} >> Between(0, 63);
+    return bits;
+  }
+
+  test::Random random_{1};
 };
 
 }  // namespace spirv_fix_f64

@@ -127,7 +127,7 @@ TEST(Fma, MatchesTheCpu) {
   Repeat(kCases, [](Cases& cases) {
     const double a = cases.Any();
     const double b = cases.PartnerOf(a);
-    CheckFma(a, b, cases.PartnerOf(a * b));
+    CheckFma(a, b, cases.PartnerOfProduct(a, b));
     CheckFma(a, b, -(a * b));
   });
 }
@@ -221,7 +221,9 @@ TEST(Ldexp, MatchesTheCpu) {
 
 TEST(Integers, ConvertAsOnTheCpu) {
   Repeat(kCases, [](Cases& cases) {
-    const uint64_t bits = cases.Pattern() >> cases.Between(0, 1) * cases.Between(0, 63);
+    const uint64_t pattern = cases.Pattern();
+    const int is_shifted = cases.Between(0, 1);
+    const uint64_t bits = pattern >> is_shifted * cases.Between(0, 63);
     const auto low = static_cast<uint32_t>(bits);
     const WordPair<W> pair = {bits >> 32, low};
     ExpectSame(FromInteger(W(low)), low, {});

@@ -7,12 +7,12 @@
 #include <filesystem>
 #include <fstream>
 #include <numbers>
-#include <random>
 #include <set>
 #include <sstream>
 #include <stdexcept>
 
 #include "tests/support/oracle.h"
+#include "tests/support/random.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -25,45 +25,50 @@ bool IsTrig(std::string_view function) {
   return function == "Sin" || function == "Cos" || function == "Tan";
 }
 
-// The standard distributions differ between libraries; these do not.
-class Random {
+class Doubles : public Random {
  public:
-  explicit Random(uint64_t seed) : engine_(seed) {}
-  uint64_t Below(uint64_t limit) { return engine_() % limit; }
+  using Random::Random;
+
   double Sign() { return Below(2) == 0 ? 1 : -1; }
-  double AnyBits() { return std::bit_cast<double>(engine_()); }
+  double AnyBits() { return std::bit_cast<double>(Bits()); }
   // With a random mantissa at any magnitude.
   double Between(double low, double high) {
-    const double x = low + (high - low) * std::ldexp(static_cast<double>(engine_() >> 11), -53);
+    const double x = Uniform(low, high);
     return std::bit_cast<double>(std::bit_cast<uint64_t>(x) ^ Below(1 << 16));
   }
   double Binades(int low, int high) {
-    return std::ldexp(Between(1, 2), low + static_cast<int>(Below(high - low)));
+    const int exponent = low + static_cast<int>(Below(high - low));
+    return std::ldexp(Between(1, 2), exponent);
   }
-  double Near(double centre) { return centre * (1 + Sign() * Binades(-54, -2)); }
-
- private:
-  std::mt19937_64 engine_;
+  double SignedBinades(int low, int high) {
+    const double sign = Sign();
+    return sign * Binades(low, high);
+  }
+  double Near(double centre) { return centre * (1 + SignedBinades(-54, -2)); }
 };
 
-double OneOperand(std::string_view function, Random& random) {
+double OneOperand(std::string_view function, Doubles& random) {
   switch (random.Below(12)) {
     case 0:
       return random.AnyBits();
     case 1:
-      return random.Sign() * random.Binades(-70, 70);
+      return random.SignedBinades(-70, 70);
     case 2:
-      return random.Sign() * random.Binades(-1075, -1000);
-    case 3:
-      return random.Sign() * random.Near(1);
+      return random.SignedBinades(-1075, -1000);
+    case 3: {
+      const double sign = random.Sign();
+      return sign * random.Near(1);
+    }
     case 4:
       return random.Between(-40, 40);
     case 5:
       return IsTrig(function) ? random.Near(static_cast<double>(random.Below(1 << 20)) * pi / 2)
                               : random.Between(-1100, 1100);
-    case 6:
-      return random.Sign() * random.Near(static_cast<double>(1 + random.Below(16)) *
-                                         (IsTrig(function) ? pi / 4 : ln2 / 4));
+    case 6: {
+      const double sign = random.Sign();
+      const auto steps = static_cast<double>(1 + random.Below(16));
+      return sign * random.Near(steps * (IsTrig(function) ? pi / 4 : ln2 / 4));
+    }
     case 7:
       // Where e^x passes 3/2 times a power of two, and its reduction takes a step.
       if (function == "Exp")
@@ -72,11 +77,11 @@ double OneOperand(std::string_view function, Random& random) {
     case 8:
       return random.Between(-4, 4);
     default:
-      return random.Sign() * random.Binades(-3, 1);
+      return random.SignedBinades(-3, 1);
   }
 }
 
-Input PowOperands(Random& random) {
+Input PowOperands(Doubles& random) {
   const double x = std::fabs(OneOperand("Pow", random));
   const double per_binade = 1 / std::log2(x);
   switch (random.Below(6)) {
@@ -96,10 +101,10 @@ Input PowOperands(Random& random) {
   }
 }
 
-Input Atan2Operands(Random& random) {
+Input Atan2Operands(Doubles& random) {
   const double first = OneOperand("Atan2", random);
-  return {first, random.Below(2) == 0 ? OneOperand("Atan2", random)
-                                      : first * random.Sign() * random.Binades(-2, 3)};
+  return {first,
+          random.Below(2) == 0 ? OneOperand("Atan2", random) : first * random.SignedBinades(-2, 3)};
 }
 
 void AddWithSigns(std::vector<double>& values, double x) { values.insert(values.end(), {x, -x}); }
@@ -152,7 +157,7 @@ std::vector<Input> SpecialInputs(std::string_view function) {
 }
 
 std::vector<Input> RandomInputs(std::string_view function, size_t count, uint64_t seed) {
-  Random random(seed);
+  Doubles random(seed);
   std::vector<Input> inputs(count);
   std::ranges::generate(inputs, [&]() -> Input {
     if (function == "Pow") return PowOperands(random);
