@@ -80,8 +80,9 @@ TEST(Layer, EmulatesDoublesAndTheirSpecializationConstantsOnSwiftShader) {
 }
 
 TEST(Layer, FixesAndEmulatesChainedCodeAndShaderObjects) {
+  // Debian 12's lavapipe and validation layer predate shader objects.
   const auto conda = CondaPrefix();
-  if (!conda) GTEST_SKIP() << "needs a driver and a validation layer that know shader objects";
+  if (!conda) GTEST_SKIP() << kNeedsConda;
   const Driver driver =
       With(Validated(DriversWithDoubles().back()),
            {{"VK_LAYER_PATH", *conda / kLayers}, {"LD_LIBRARY_PATH", *conda / "lib"}});

@@ -153,7 +153,8 @@ constexpr char kFloatControls2[] =
 void ExpectRightUnderFastMath(const Spirv& lowered) {
   std::vector<Input> inputs;
   for (int i = 1; i < 500; ++i) inputs.push_back({i * 0.0731});
-  if (CondaPrefix()) ExpectUnderOneUlp(DriversWithDoubles().back(), lowered, "Exp", inputs);
+  if (!CondaPrefix()) GTEST_SKIP() << kNeedsConda;
+  ExpectUnderOneUlp(DriversWithDoubles().back(), lowered, "Exp", inputs);
 }
 
 TEST(Lowering, OverridesFastMathDefaultsEvenWhenEntryPointsDiffer) {

@@ -16,6 +16,13 @@ set_source_files_properties(spirv.cpp PROPERTIES COMPILE_DEFINITIONS
 
 spirv_fix_f64_add_test(support SOURCES support_test.cpp LIBRARIES spirv_fix_f64_test_support)
 
+# One CTest entry a test, because CTest cannot show that a part of an entry was skipped.
+include(GoogleTest)
+add_executable(conda_test conda_test.cpp)
+target_link_libraries(conda_test PRIVATE spirv_fix_f64_test_support GTest::gtest_main)
+gtest_add_tests(TARGET conda_test TEST_LIST conda_tests)
+set_tests_properties(${conda_tests} PROPERTIES SKIP_REGULAR_EXPRESSION "  SKIPPED ")
+
 add_library(spirv_fix_f64_oracle STATIC oracle.cpp inputs.cpp)
 target_link_libraries(spirv_fix_f64_oracle PUBLIC PkgConfig::MPFR)
 target_compile_definitions(spirv_fix_f64_oracle PRIVATE

@@ -11,7 +11,12 @@ namespace spirv_fix_f64::test {
 namespace {
 
 constexpr const char* kSwiftShader = "SwiftShader";
-constexpr const char* kCondaVariable = "SPIRV_FIX_F64_CONDA";
+
+std::optional<std::filesystem::path> NamedCondaPrefix() {
+  const char* prefix = std::getenv("SPIRV_FIX_F64_CONDA");
+  if (prefix == nullptr || *prefix == '\0') return std::nullopt;
+  return prefix;
+}
 
 // Loaders before 1.3.207 know only the second name.
 Environment Selecting(const std::filesystem::path& manifest) {
@@ -59,16 +64,15 @@ void PrepareToOpen(const Driver& driver) {
   if (driver.name == kSwiftShader) before_using_swiftshader();
   // Drivers in one process share libraries of the same name, and conda's lavapipe cannot do with
   // the older ones that the system's drivers bring in. So it is loaded first.
-  if (const char* prefix = std::getenv(kCondaVariable)) {
-    dlopen((std::filesystem::path(prefix) / "lib/libvulkan_lvp.so").c_str(), RTLD_NOW);
+  if (const auto prefix = NamedCondaPrefix()) {
+    dlopen((*prefix / "lib/libvulkan_lvp.so").c_str(), RTLD_NOW);
   }
 }
 
 std::optional<std::filesystem::path> CondaPrefix() {
-  if (const char* prefix = std::getenv(kCondaVariable)) return prefix;
+  if (auto prefix = NamedCondaPrefix()) return prefix;
   if (const char* ci = std::getenv("CI"); ci != nullptr && std::string_view(ci) == "true") {
-    throw std::runtime_error(
-        "CI=true needs SPIRV_FIX_F64_CONDA: a conda prefix with mesa-lavapipe and spirv-tools");
+    throw std::runtime_error(std::string("CI=true skips nothing, but ") + kNeedsConda);
   }
   return std::nullopt;
 }

@@ -37,8 +37,15 @@ std::vector<Driver> DriversWithDoubles();
 // Device calls this before it opens a driver.
 void PrepareToOpen(const Driver& driver);
 
-// The conda environment named by SPIRV_FIX_F64_CONDA, which holds a newer lavapipe and spirv-val.
-// It is optional unless CI=true.
+// The conda environment named by SPIRV_FIX_F64_CONDA, which holds a newer lavapipe, spirv-val
+// and validation layer. It is optional unless CI=true. A test that cannot do its work without it
+// says `GTEST_SKIP() << kNeedsConda`; conda_test.cpp speaks for those that only check less.
 std::optional<std::filesystem::path> CondaPrefix();
+
+inline constexpr char kNeedsConda[] =
+    "conda-forge's lavapipe, spirv-val and validation layer are missing. To get them:\n"
+    "  export SPIRV_FIX_F64_CONDA=~/.cache/spirv-fix-f64/conda\n"
+    "  micromamba create -p \"$SPIRV_FIX_F64_CONDA\" -c conda-forge \\\n"
+    "    mesa-lavapipe spirv-tools vulkan-validation-layers";
 
 }  // namespace spirv_fix_f64::test
