@@ -27,3 +27,5 @@ add_library(spirv_fix_f64_oracle STATIC oracle.cpp inputs.cpp)
 target_link_libraries(spirv_fix_f64_oracle PUBLIC PkgConfig::MPFR)
 target_compile_definitions(spirv_fix_f64_oracle PRIVATE
                            SPIRV_FIX_F64_VECTORS="${PROJECT_SOURCE_DIR}/../shared/vectors")
+
+spirv_fix_f64_add_test(seeds SOURCES seeds_test.cpp LIBRARIES spirv_fix_f64_oracle)
