@@ -36,7 +36,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
+add_subdirectory(ir)
 add_subdirectory(passes)
+add_subdirectory(metal)
 add_subdirectory(driver)
 add_subdirectory(tools/cli)
 add_subdirectory(tools/layer)

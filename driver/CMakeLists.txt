@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(spirv_fix_f64 STATIC ${sources})
+add_library(spirv_fix_f64 STATIC ${sources} $<TARGET_OBJECTS:spirv_fix_f64_metal>)
 target_compile_features(spirv_fix_f64 PUBLIC cxx_std_20)
 target_link_libraries(spirv_fix_f64
                       PUBLIC spirv_fix_f64_passes

@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <string>
 
-namespace spirv_fix_f64 {
+#include "ir/release.h"
 
-// Parses every version.
-inline constexpr spv_target_env kNewestEnvironment = SPV_ENV_UNIVERSAL_1_6;
+namespace spirv_fix_f64 {
 
 // These throw if there is none.
 spv_target_env NamedEnvironment(const std::string& name);

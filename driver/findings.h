@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "driver/words.h"
+#include "ir/words.h"
 #include "spirv-fix-f64/fix.h"
 
 namespace spirv_fix_f64 {
 
-// The passes' sites, with their places in the source. Throws if SPIRV-Tools cannot load the module.
-std::vector<Finding> ListFindings(Words module);
+// The calls that the passes see, with their places in the source.
+std::vector<Finding> ListFindings(Words words);
 
 }  // namespace spirv_fix_f64

@@ -1,7 +1,5 @@
 #include "spirv-fix-f64/fix.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
 #include <algorithm>
 #include <cfenv>
 #include <new>
@@ -9,9 +7,11 @@
 
 #include "driver/environment.h"
 #include "driver/input.h"
-#include "driver/messages.h"
-#include "driver/msl.h"
 #include "driver/validator.h"
+#include "ir/loaded_module.h"
+#include "ir/messages.h"
+#include "metal/msl.h"
+#include "passes/repair.h"
 #include "spirv-fix-f64/optimizer.h"
 #include "spirv-fix-f64/text.h"
 
@@ -53,7 +53,7 @@ std::vector<uint32_t> WithLegalLineEnds(Words module) {
     }
     if (opcode == OpLabel || opcode == OpFunctionEnd) in_body = opcode == OpLabel;
     if (!in_body && opcode == OpExtInst && words[3] == debug_import &&
-        words[4] == NonSemanticShaderDebugInfo100DebugNoLine) {
+        Debug(words[4]) == Debug::kNoLine) {
       AppendInstruction(repaired, OpNoLine, {});
     } else {
       repaired.insert(repaired.end(), words.begin(), words.end());
@@ -62,26 +62,43 @@ std::vector<uint32_t> WithLegalLineEnds(Words module) {
   return repaired;
 }
 
-void FinishOutput(std::vector<uint32_t>& output, const Validator& validator) {
-  output = WithLegalLineEnds(output);
+// What could be validated before must be valid afterwards.
+void CheckOutput(Words output, const Input& input, const Validator& validator) {
   if (output[kBoundWord] > kMaxIdBound) {
     throw std::runtime_error("the result would pass the id bound of " +
                              std::to_string(kMaxIdBound) + "; end the flags with --compact-ids");
   }
-  const std::string error = validator.FindError(output);
+  const std::string error = input.passed_validation ? validator.FindError(output) : "";
   if (!error.empty()) throw std::runtime_error("the result would be invalid SPIR-V: " + error);
 }
 
+[[noreturn]] void RefuseUnknown(const std::string& what, const Input& input) {
+  throw std::runtime_error(what + ", since " + DescribeUnknown(input) + "; " +
+                           std::string(kRebuildAdvice));
+}
+
 // Lowering checks the few types that it relies on. Emulation and SPIRV-Cross rely on all of them,
-// and could crash the host, so for these the user cannot waive the universal rules.
-void RequireValid(const Input& input, Options options) {
-  if (!input.unreadable.empty()) return;
+// so for these the user cannot waive the universal rules.
+Input RequireValid(Words module, Options options) {
   options.skip_validation = false;
   options.target_env.clear();
-  const std::string error = Validator(options).FindError(input.words, input.findings);
-  if (error.empty()) return;
-  throw std::runtime_error(
-      "emulation and Metal output need valid SPIR-V, even when validation is skipped: " + error);
+  try {
+    return ReadInput(module, Validator(options));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        std::string(
+            "emulation and Metal output need valid SPIR-V, even when validation is skipped: ") +
+        error.what());
+  }
+}
+
+std::vector<uint32_t> RunStockOptimizer(const spvtools::Optimizer& optimizer, const Input& input,
+                                        spvtools::OptimizerOptions& run_options) {
+  if (!input.unknown.empty()) RefuseUnknown("spirv-opt's passes cannot run", input);
+  run_options.set_run_validator(false);
+  std::vector<uint32_t> output;
+  if (!optimizer.Run(input.words.data(), input.words.size(), &output, run_options)) return {};
+  return WithLegalLineEnds(output);
 }
 
 // One trip through the passes.
@@ -94,7 +111,6 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   });
 
   spvtools::OptimizerOptions run_options;
-  run_options.set_run_validator(false);
   std::vector<std::string> flags = PassFlags(options, run_options);
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
@@ -102,25 +118,50 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
     result.words = input.words;
     return result;
   }
-  if (!input.unreadable.empty()) throw std::runtime_error("cannot be changed: " + input.unreadable);
-  if (emulate) flags.emplace_back(kEmulateFlag);
-  // Many stock passes do not survive running out of ids, so they get room, and we check after.
-  if (has_stock_passes) run_options.set_max_id_bound(kMaxIdBound * 16);
+  if (!input.damage.empty()) throw std::runtime_error("cannot be changed: " + input.damage);
 
   Messages messages;
-  spvtools::Optimizer optimizer(validator.Environment(input.words));
-  optimizer.SetMessageConsumer(messages.Consumer());
-  const bool succeeded =
-      RegisterPassesFromFlags(optimizer, flags,
-                              {.outline = options.outline, .widen = options.widen},
-                              &result.split_constants) &&
-      optimizer.Run(input.words.data(), input.words.size(), &result.words, run_options);
-  if (!messages.error.empty()) throw std::runtime_error(messages.error);
-  if (!succeeded) throw std::runtime_error("an optimizer pass failed and gave no reason");
-  FinishOutput(result.words, validator);
+  const LowerOptions lower_options = {.outline = options.outline, .widen = options.widen};
+  if (has_stock_passes) {
+    if (emulate) flags.emplace_back(kEmulateFlag);
+    // Many stock passes do not survive running out of ids, so they get room, and we check after.
+    run_options.set_max_id_bound(kMaxIdBound * 16);
+    spvtools::Optimizer optimizer(input.unknown.empty() ? validator.Environment(input.words)
+                                                        : kNewestEnvironment);
+    optimizer.SetMessageConsumer(messages.Consumer());
+    if (RegisterPassesFromFlags(optimizer, flags, lower_options, &result.split_constants)) {
+      result.words = RunStockOptimizer(optimizer, input, run_options);
+    }
+    if (result.words.empty() && !input.summary.draft_extension.empty()) {
+      RefuseUnknown("spirv-opt's passes failed (" + messages.error + ")", input);
+    }
+    if (!messages.error.empty()) throw std::runtime_error(messages.error);
+    if (result.words.empty())
+      throw std::runtime_error("an optimizer pass failed and gave no reason");
+  } else {
+    LoadedModule loaded(input.words);
+    loaded.context().SetMessageConsumer(messages.Consumer());
+    Repair(loaded.context(), {.has_doubles = !emulate}, lower_options, &result.split_constants);
+    result.words = loaded.Write();
+  }
+  CheckOutput(result.words, input, validator);
   result.changed = result.words != input.words;
   result.notes = std::move(messages.warnings);
   return result;
+}
+
+// SPIRV-Cross can crash on an invalid module. Emulation may have removed all that was unknown.
+void RequireValidForMetal(const FixResult& emulated) {
+  const Options options;
+  const Input output = ReadInput(emulated.words, Validator(options));
+  if (!output.passed_validation) RefuseUnknown("cannot write Metal source", output);
+}
+
+template <class Result>
+void AddNotes(const Input& input, Result& result) {
+  result.unvalidated = input.unvalidated;
+  if (!input.unvalidated.empty()) result.notes.push_back(input.unvalidated);
+  if (!input.damage.empty()) result.notes.push_back("not read in full: " + input.damage);
 }
 
 FixResult Fix(Words module, const Options& options) {
@@ -132,19 +173,20 @@ FixResult Fix(Words module, const Options& options) {
         "this is an OpenCL (Kernel) module, and emulation and Metal output need a Vulkan one; "
         "clspv makes that from the same OpenCL source");
   }
+  bool is_valid = input.passed_validation;
   if (options.skip_validation && (options.msl || (emulate && input.summary.has_doubles))) {
-    RequireValid(input, options);
+    is_valid = RequireValid(module, options).passed_validation;
   }
 
   FixResult result = Transform(input, options, validator, emulate);
   if (options.msl) {
-    if (!input.unreadable.empty()) throw std::runtime_error(input.unreadable);
     const FixResult for_metal = emulate ? result : Transform(input, options, validator, true);
+    if (!is_valid) RequireValidForMetal(for_metal);
     result.notes = for_metal.notes;
     result.msl = CrossCompileToMsl(for_metal, *options.msl);
   }
   if (!result.changed) result.words.assign(module.begin(), module.end());
-  if (!input.unreadable.empty()) result.notes.push_back("not read in full: " + input.unreadable);
+  AddNotes(input, result);
   return result;
 }
 
@@ -161,7 +203,7 @@ CheckResult Check(Words module, const Options& options) {
   Input input = ReadInput(module, Validator(options));
   CheckResult result;
   result.findings = std::move(input.findings);
-  if (!input.unreadable.empty()) result.notes.push_back("not read in full: " + input.unreadable);
+  AddNotes(input, result);
   return result;
 }
 
@@ -188,6 +230,7 @@ auto Reporting(const Work& work) {
   try {
     result = work();
     for (std::string& note : result.notes) note = Printable(note);
+    result.unvalidated = Printable(result.unvalidated);
   } catch (const std::bad_alloc&) {
     result = {};
     result.error = "out of memory";
@@ -207,26 +250,33 @@ CheckResult check(std::span<const uint32_t> module, const Options& options) {
   return Reporting([&] { return Check(module, options); });
 }
 
+bool MayNeedFix(std::span<const uint32_t> module, const Options& options) {
+  if (module.size() < kHeaderWords || module[0] != spv::MagicNumber) return false;
+  const Summary summary = Summarize(module);
+  return summary.can_have_calls ||
+         (summary.has_doubles && (options.emulate_f64 || !summary.truncation.empty()));
+}
+
 bool RunOptimizer(const spvtools::Optimizer& optimizer, std::span<const uint32_t> module,
                   std::vector<uint32_t>& output) {
   FixResult result = Reporting([&] {
     const Options options;
     const Validator validator(options);
     const Input input = ReadInput(module, validator);
-    if (!input.unreadable.empty()) throw std::runtime_error(input.unreadable);
     spvtools::OptimizerOptions run_options;
-    run_options.set_run_validator(false);
     FixResult run;
-    if (!optimizer.Run(input.words.data(), input.words.size(), &run.words, run_options)) {
-      throw std::runtime_error("a pass failed");
-    }
-    FinishOutput(run.words, validator);
+    run.words = RunStockOptimizer(optimizer, input, run_options);
+    if (run.words.empty()) throw std::runtime_error("a pass failed");
+    CheckOutput(run.words, input, validator);
+    AddNotes(input, run);
     return run;
   });
   if (result.ok()) {
     output = std::move(result.words);
-  } else if (optimizer.consumer()) {
-    optimizer.consumer()(SPV_MSG_ERROR, "", {}, result.error.c_str());
+  }
+  if (const spvtools::MessageConsumer& tell = optimizer.consumer()) {
+    for (const std::string& note : result.notes) tell(SPV_MSG_WARNING, "", {}, note.c_str());
+    if (!result.ok()) tell(SPV_MSG_ERROR, "", {}, result.error.c_str());
   }
   return result.ok();
 }

@@ -1,75 +1,68 @@
 #include "driver/input.h"
 
 #include <stdexcept>
-#include <unordered_set>
 
 #include "driver/findings.h"
-#include "driver/structure.h"
+#include "ir/structure.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
-using enum spv::Op;
+std::vector<uint32_t> ReadWords(Words module) {
+  if (module.size_bytes() > kMaxModuleBytes) {
+    throw std::runtime_error("too large: the limit is " + std::to_string(kMaxModuleBytes >> 20) +
+                             " MiB");
+  }
+  std::vector<uint32_t> words = ToHostOrder(module);
+  if (words[kBoundWord] > kMaxIdBound) {
+    throw std::runtime_error("the id bound is " + std::to_string(words[kBoundWord]) +
+                             ", and SPIR-V's limit is " + std::to_string(kMaxIdBound));
+  }
+  return words;
+}
 
-// Keeps what the search for sites looks at, in a form that any SPIRV-Tools can load: each function
-// becomes one block, and every other instruction that yields a number becomes OpUndef.
-std::vector<uint32_t> KnownPart(Words module, const Summary& summary) {
-  std::vector<uint32_t> part(module.begin(), module.begin() + kHeaderWords);
-  std::unordered_set<uint32_t> numeric_types;
-  ForEachInstruction(module, [&](spv::Op opcode, Words words) {
-    const auto keep = [&] { part.insert(part.end(), words.begin(), words.end()); };
-    if (opcode == OpFunctionEnd) AppendInstruction(part, OpUnreachable, {});
-    if (opcode == OpFunctionEnd || opcode == OpString || opcode == OpName || opcode == OpLine ||
-        opcode == OpNoLine) {
-      return keep();
-    }
-    if (words.size() < 3) return;
-    if (opcode == OpFunction) {
-      AppendInstruction(part, OpFunction, {words[1], words[2], 0, words.back()});
-      AppendInstruction(part, OpLabel, {part[kBoundWord]++});
-    } else if (opcode == OpTypeInt || opcode == OpTypeVector ||
-               (opcode == OpTypeFloat && words.size() == 3)) {
-      numeric_types.insert(words[1]);
-      keep();
-    } else if (opcode == OpFConvert || summary.IsCandidate(opcode, words) ||
-               (opcode == OpExtInstImport && summary.glsl_imports.contains(words[1]))) {
-      keep();
-    } else if (numeric_types.contains(words[1])) {
-      AppendInstruction(part, OpUndef, {words[1], words[2]});
-    }
-  });
-  return part;
+// The validator's word counts only where it knows all the rules that the module is under.
+void Validate(Input& input, const Validator& validator) {
+  std::string error;
+  if (input.unknown.empty()) {
+    error = validator.FindError(input.words, input.findings);
+    input.passed_validation = error.empty();
+  }
+  if (input.unknown.empty() && input.summary.unknown_extension.empty()) {
+    if (error.empty()) return;
+    if (input.summary.draft_extension.empty()) throw std::runtime_error("invalid SPIR-V: " + error);
+  }
+  input.unvalidated = "could not be validated: " + DescribeUnknown(input);
+  if (!error.empty()) input.unvalidated += " (it objects: " + error + ")";
 }
 
 }  // namespace
 
 Input ReadInput(Words module, const Validator& validator) {
   Input input;
-  input.words = ToHostOrder(module);
-  const Summary& summary = input.summary = Summarize(input.words);
-  // Loading a module is slow, and most need no closer look.
-  const bool can_have_sites = summary.has_candidates && !summary.is_kernel &&
-                              (summary.has_doubles || summary.has_64_bit_integers);
-
-  std::string error = FindStructuralError(input.words);
-  const bool can_be_loaded = error.empty();
-  if (can_be_loaded) {
-    if (can_have_sites) input.findings = ListFindings(input.words);
-    error = validator.FindError(input.words, input.findings);
+  input.words = ReadWords(module);
+  input.summary = Summarize(input.words);
+  if (!input.summary.truncation.empty()) throw std::runtime_error(input.summary.truncation);
+  try {
+    input.unknown = CheckStructure(input.words);
+    if (input.summary.can_have_calls) input.findings = ListFindings(input.words);
+  } catch (const std::runtime_error& error) {
+    input.damage = std::string("invalid SPIR-V: ") + error.what();
+    if (!validator.is_skipped() || input.summary.can_have_calls) {
+      throw std::runtime_error(input.damage);
+    }
   }
-  if (error.empty()) return input;
-  if (summary.newer_extension.empty()) {
-    input.unreadable = "invalid SPIR-V: " + error;
-    if (!validator.is_skipped()) throw std::runtime_error(input.unreadable);
-  } else {
-    input.unreadable = "it uses " + summary.newer_extension + ", which this build's SPIRV-Tools (" +
-                       spvSoftwareVersionString() + ") does not know (" + error +
-                       "); rebuild spirv-fix-f64 with the CMake variable "
-                       "SPIRV_FIX_F64_SPIRV_RELEASE set to a newer release";
-  }
-  if (can_have_sites && !can_be_loaded)
-    input.findings = ListFindings(KnownPart(input.words, summary));
+  if (!validator.is_skipped()) Validate(input, validator);
   return input;
+}
+
+std::string DescribeUnknown(const Input& input) {
+  const Summary& summary = input.summary;
+  const std::string what = !summary.unknown_extension.empty() ? summary.unknown_extension
+                           : !input.unknown.empty()           ? input.unknown
+                                                              : "all of " + summary.draft_extension;
+  return std::string("this build's SPIRV-Tools (") + spvSoftwareVersionString() +
+         ") does not know " + what;
 }
 
 }  // namespace spirv_fix_f64

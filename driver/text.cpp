@@ -7,8 +7,8 @@
 #include <stdexcept>
 
 #include "driver/environment.h"
-#include "driver/messages.h"
-#include "driver/words.h"
+#include "ir/messages.h"
+#include "ir/words.h"
 #include "source/spirv_target_env.h"
 
 namespace spirv_fix_f64 {
@@ -66,8 +66,12 @@ std::vector<uint32_t> Assemble(const std::string& text, const std::string& targe
   tools.SetMessageConsumer(messages.Consumer());
   std::vector<uint32_t> words;
   if (tools.Assemble(text, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) return words;
-  throw std::runtime_error("line " + std::to_string(messages.error_position.line + 1) + ": " +
-                           messages.error);
+  std::string error =
+      "line " + std::to_string(messages.error_position.line + 1) + ": " + messages.error;
+  if (messages.error.starts_with("Invalid ")) {
+    error += " If that name is newer than this build, assemble the file with a newer spirv-as.";
+  }
+  throw std::runtime_error(error);
 }
 
 // The length of the printable UTF-8 character that `text` begins with, or 0.

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "driver/environment.h"
-#include "driver/messages.h"
+#include "ir/messages.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -45,10 +45,10 @@ void AppendStandIn(std::vector<uint32_t>& module, Finding::Kind kind, spv::Op op
     module.insert(module.end(), words.begin(), words.end());
   } else if (kind == Finding::Kind::kBits) {
     AppendInstruction(module, OpBitCount, {type, id, words[5]});
-  } else if (words.size() == 6) {
-    AppendInstruction(module, OpExtInst, {type, id, words[3], GLSLstd450FAbs, words[5]});
   } else {
-    AppendInstruction(module, OpExtInst, {type, id, words[3], GLSLstd450FMin, words[5], words[6]});
+    // Cooperative vectors have this one too.
+    AppendInstruction(module, OpExtInst,
+                      {type, id, words[3], GLSLstd450FMin, words[5], words.back()});
   }
 }
 

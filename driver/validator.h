@@ -5,7 +5,7 @@
 #include <spirv-tools/libspirv.hpp>
 #include <string>
 
-#include "driver/words.h"
+#include "ir/words.h"
 #include "spirv-fix-f64/fix.h"
 
 namespace spirv_fix_f64 {

@@ -1,14 +1,21 @@
 #include "spirv-fix-f64/c_api.h"
 
-#include <memory>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "spirv-fix-f64/fix.h"
+#include "spirv-fix-f64/optimizer.h"
+#include "spirv-fix-f64/option_table.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
-constexpr uint32_t kAllFlags = SPIRV_FIX_F64_MSL_IOS * 2 - 1;
+static_assert(SPIRV_FIX_F64_FINDING_MATH == static_cast<int>(Finding::Kind::kMath) &&
+              SPIRV_FIX_F64_FINDING_BITS == static_cast<int>(Finding::Kind::kBits) &&
+              SPIRV_FIX_F64_FINDING_NARROWED == static_cast<int>(Finding::Kind::kNarrowed) &&
+              SPIRV_FIX_F64_FINDING_UNSUPPORTED == static_cast<int>(Finding::Kind::kUnsupported));
 
 constexpr spirv_fix_f64_result Failure(const char* cause) {
   spirv_fix_f64_result result = {};
@@ -19,56 +26,94 @@ constexpr spirv_fix_f64_result Failure(const char* cause) {
 // Needs no memory of its own.
 constexpr spirv_fix_f64_result kOutOfMemory = Failure("out of memory");
 
-struct OwningResult : spirv_fix_f64_result {
-  FixResult owned;
-  std::string joined_notes;
-};
-
 std::string Text(const char* text) { return text == nullptr ? "" : text; }
 
 const char* OrNull(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
-Options Translate(const spirv_fix_f64_options& given) {
-  const auto has = [&](uint32_t flag) { return (given.flags & flag) != 0; };
+class OwningResult : public spirv_fix_f64_result {
+ public:
+  explicit OwningResult(FixResult result) : spirv_fix_f64_result(), owned_(std::move(result)) {
+    for (const std::string& note : owned_.notes) joined_notes_ += note + "\n";
+    for (const Finding& found : owned_.fixed) {
+      findings_.push_back({static_cast<uint32_t>(found.kind), found.result_id,
+                           found.instruction.c_str(), found.legal_with.c_str(),
+                           found.function.c_str(), found.file.c_str(), found.line, found.column});
+    }
+    for (const spirv_fix_f64_finding& finding : findings_) finding_pointers_.push_back(&finding);
+    for (const auto& [id, high_id] : owned_.split_constants) splits_.push_back({id, high_id});
+
+    error = OrNull(owned_.error);
+    words = owned_.words.empty() ? nullptr : owned_.words.data();
+    word_count = owned_.words.size();
+    msl = OrNull(owned_.msl);
+    notes = OrNull(joined_notes_);
+    fixed_count = words == nullptr ? 0 : owned_.fixed.size();
+    changed = owned_.changed ? 1 : 0;
+    findings = finding_pointers_.data();
+    finding_count = finding_pointers_.size();
+    split_constants = splits_.data();
+    split_constant_count = splits_.size();
+    unvalidated = OrNull(owned_.unvalidated);
+  }
+
+ private:
+  FixResult owned_;
+  std::string joined_notes_;
+  std::vector<spirv_fix_f64_finding> findings_;
+  std::vector<const spirv_fix_f64_finding*> finding_pointers_;
+  std::vector<spirv_fix_f64_split_constant> splits_;
+};
+
+// Nothing if a flag is unknown.
+std::optional<Options> Translate(const spirv_fix_f64_options& given) {
   Options options;
-  options.outline = has(SPIRV_FIX_F64_OUTLINE);
-  options.widen = has(SPIRV_FIX_F64_WIDEN);
-  options.emulate_f64 = has(SPIRV_FIX_F64_EMULATE);
-  options.skip_validation = has(SPIRV_FIX_F64_SKIP_VALIDATION);
   options.target_env = Text(given.target_env);
+  uint32_t flags = given.flags & ~uint32_t{SPIRV_FIX_F64_MSL};
+  if ((given.flags & (SPIRV_FIX_F64_MSL | SPIRV_FIX_F64_MSL_IOS)) != 0) {
+    options.msl = {.version = Text(given.msl_version), .entry = Text(given.msl_entry)};
+  }
+  for (const OptionRow& row : OptionTable()) {
+    if ((flags & row.c_flag) != 0) row.set(options, "");
+    flags &= ~row.c_flag;
+  }
   for (auto* flag = given.optimizer_flags; flag != nullptr && *flag != nullptr; ++flag) {
-    options.optimizer_flags.emplace_back(*flag);
+    // Emulation has a place among the passes.
+    if (std::string_view(*flag) == kEmulateFlag || !SetOption(options, *flag)) {
+      options.optimizer_flags.emplace_back(*flag);
+    }
   }
-  if (has(SPIRV_FIX_F64_MSL | SPIRV_FIX_F64_MSL_IOS)) {
-    MslOptions& msl = options.msl.emplace();
-    msl.version = Text(given.msl_version);
-    msl.ios = has(SPIRV_FIX_F64_MSL_IOS);
-    msl.entry = Text(given.msl_entry);
-  }
-  return options;
+  return flags == 0 ? std::optional(options) : std::nullopt;
 }
 
-const spirv_fix_f64_result* Fix(const uint32_t* words, size_t word_count,
-                                const spirv_fix_f64_options& options) {
-  auto result = std::make_unique<OwningResult>();
-  FixResult& owned = result->owned;
-  if (words == nullptr && word_count != 0) {
-    owned.error = "words is NULL";
-  } else if ((options.flags & ~kAllFlags) != 0) {
-    owned.error = "options.flags has a bit that version " SPIRV_FIX_F64_VERSION " does not know";
-  } else {
-    owned = fix({words, word_count}, Translate(options));
-  }
-  for (const std::string& note : owned.notes) result->joined_notes += note + "\n";
+FixResult Check(std::span<const uint32_t> module, const Options& options) {
+  CheckResult checked = check(module, options);
+  FixResult result;
+  result.error = std::move(checked.error);
+  result.fixed = std::move(checked.findings);
+  result.notes = std::move(checked.notes);
+  result.unvalidated = std::move(checked.unvalidated);
+  return result;
+}
 
-  result->error = OrNull(owned.error);
-  result->words = owned.ok() ? owned.words.data() : nullptr;
-  result->word_count = owned.words.size();
-  result->msl = OrNull(owned.msl);
-  result->notes = OrNull(result->joined_notes);
-  result->fixed_count = owned.fixed.size();
-  result->changed = owned.changed ? 1 : 0;
-  return result.release();
+const spirv_fix_f64_result* Run(FixResult (*work)(std::span<const uint32_t>, const Options&),
+                                const uint32_t* words, size_t word_count,
+                                const spirv_fix_f64_options* given) noexcept {
+  try {
+    const std::optional<Options> options =
+        Translate(given == nullptr ? spirv_fix_f64_options{} : *given);
+    FixResult result;
+    if (words == nullptr && word_count != 0) {
+      result.error = "words is NULL";
+    } else if (!options) {
+      result.error = "options.flags has a bit that version " SPIRV_FIX_F64_VERSION " does not know";
+    } else {
+      result = work({words, word_count}, *options);
+    }
+    return new OwningResult(std::move(result));
+  } catch (...) {
+    // fix() reports every other failure in its result.
+    return &kOutOfMemory;
+  }
 }
 
 }  // namespace
@@ -76,13 +121,12 @@ const spirv_fix_f64_result* Fix(const uint32_t* words, size_t word_count,
 
 const spirv_fix_f64_result* spirv_fix_f64_fix(const uint32_t* words, size_t word_count,
                                               const spirv_fix_f64_options* options) {
-  try {
-    return spirv_fix_f64::Fix(words, word_count,
-                              options == nullptr ? spirv_fix_f64_options{} : *options);
-  } catch (...) {
-    // fix() reports every other failure in its result.
-    return &spirv_fix_f64::kOutOfMemory;
-  }
+  return spirv_fix_f64::Run(spirv_fix_f64::fix, words, word_count, options);
+}
+
+const spirv_fix_f64_result* spirv_fix_f64_check(const uint32_t* words, size_t word_count,
+                                                const spirv_fix_f64_options* options) {
+  return spirv_fix_f64::Run(spirv_fix_f64::Check, words, word_count, options);
 }
 
 void spirv_fix_f64_free(const spirv_fix_f64_result* result) {

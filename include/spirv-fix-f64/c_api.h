@@ -28,20 +28,57 @@ enum spirv_fix_f64_flag {
   SPIRV_FIX_F64_MSL_IOS = 32
 };
 
-/* Zero or NULL gives a member its default. */
+/* Zero or NULL gives a member its default. This struct never grows: a new option is a new flag, or
+ * a new text among optimizer_flags. */
 typedef struct spirv_fix_f64_options {
   /* Any of spirv_fix_f64_flag, joined with |. */
   uint32_t flags;
   /* "vulkan1.3", say. */
   const char* target_env;
-  /* spirv-opt's flags, such as "-O"; the list ends with NULL. */
+  /* spirv-opt's flags, such as "-O", and any of our own options as the command line spells them,
+   * such as "--target-env=vulkan1.3". The list ends with NULL. */
   const char* const* optimizer_flags;
   /* "2.3", say. */
   const char* msl_version;
   const char* msl_entry;
 } spirv_fix_f64_options;
 
-/* Texts are UTF-8. All that a result points to lives until it is freed. */
+enum spirv_fix_f64_finding_kind {
+  /* Illegal, and replaced: a math instruction on doubles, or a bit instruction on 64 bits. */
+  SPIRV_FIX_F64_FINDING_MATH = 0,
+  SPIRV_FIX_F64_FINDING_BITS = 1,
+  /* Legal: a call on floats between conversions from and to double. Widening replaces it. */
+  SPIRV_FIX_F64_FINDING_NARROWED = 2,
+  /* Illegal, and refused: a derivative of doubles, say. */
+  SPIRV_FIX_F64_FINDING_UNSUPPORTED = 3
+};
+
+/* An instruction that is wrong, or imprecise, on 64 bits. Later versions may add kinds, and
+ * members at the end. No text is NULL. */
+typedef struct spirv_fix_f64_finding {
+  /* A spirv_fix_f64_finding_kind. */
+  uint32_t kind;
+  uint32_t result_id;
+  /* As the specification spells it: "Exp", "OpBitCount". */
+  const char* instruction;
+  /* The Vulkan feature under which it is legal, such as "maintenance9", or empty. */
+  const char* legal_with;
+  /* These come from the module's debug information, and are empty or 0 without it. */
+  const char* function;
+  const char* file;
+  uint32_t line;
+  uint32_t column;
+} spirv_fix_f64_finding;
+
+/* A specialization constant that was a double, and that emulation made two 32-bit constants of. */
+typedef struct spirv_fix_f64_split_constant {
+  /* Its SpecId, which now holds the low word. */
+  uint32_t id;
+  uint32_t high_id;
+} spirv_fix_f64_split_constant;
+
+/* Texts are UTF-8. All that a result points to lives until it is freed. Later versions may add
+ * members at the end. */
 typedef struct spirv_fix_f64_result {
   /* NULL on success. Otherwise the cause, and the other members are zero. */
   const char* error;
@@ -55,10 +92,22 @@ typedef struct spirv_fix_f64_result {
   size_t fixed_count;
   /* 0 if `words` equal the input. */
   int changed;
+  /* From spirv_fix_f64_fix, what it replaced; from spirv_fix_f64_check, all that it found. */
+  const spirv_fix_f64_finding* const* findings;
+  size_t finding_count;
+  /* Those of `words`. */
+  const spirv_fix_f64_split_constant* split_constants;
+  size_t split_constant_count;
+  /* The note that the module is newer than this build's validator, or NULL. */
+  const char* unvalidated;
 } spirv_fix_f64_result;
 
 /* `options` may be NULL. Never returns NULL; free the result, also after an error. */
 SPIRV_FIX_F64_API const spirv_fix_f64_result* spirv_fix_f64_fix(
+    const uint32_t* words, size_t word_count, const spirv_fix_f64_options* options);
+
+/* The same, but it only lists the findings, and gives no words. */
+SPIRV_FIX_F64_API const spirv_fix_f64_result* spirv_fix_f64_check(
     const uint32_t* words, size_t word_count, const spirv_fix_f64_options* options);
 
 /* Accepts NULL. */

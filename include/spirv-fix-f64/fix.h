@@ -1,5 +1,5 @@
 // The whole job in one call: read, validate, optimize, lower, emulate, validate, cross-compile.
-// Both functions may be called from any number of threads, and report errors in their result.
+// These functions may be called from any number of threads, and report errors in their result.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +53,8 @@ struct Finding {
     kBits,
     // Legal: a 32-bit call between conversions from and to double. `widen` replaces it.
     kNarrowed,
-    // Illegal, and fix() refuses it: a derivative or an interpolation.
+    // Illegal, and fix() refuses it: a derivative, an interpolation, or math on a type that is
+    // no scalar or vector.
     kUnsupported,
   };
 
@@ -67,6 +68,8 @@ struct Finding {
   std::string file;
   uint32_t line = 0;
   uint32_t column = 0;
+  // The Vulkan feature under which the instruction is legal, such as "maintenance9", or empty.
+  std::string legal_with;
 };
 
 struct CheckResult {
@@ -77,6 +80,8 @@ struct CheckResult {
   std::vector<Finding> findings;
   // What else the user should know, a sentence or two each.
   std::vector<std::string> notes;
+  // The note that the module is newer than this build's validator, or empty.
+  std::string unvalidated;
 };
 
 struct FixResult {
@@ -96,6 +101,8 @@ struct FixResult {
   // What the host program must do differently, as for a 64-bit specialization constant, and what
   // else the user should know.
   std::vector<std::string> notes;
+  // The note that the module is newer than this build's validator, or empty.
+  std::string unvalidated;
 };
 
 // `module` may be in either byte order.
@@ -103,5 +110,9 @@ FixResult fix(std::span<const uint32_t> module, const Options& options = {});
 
 // Finds what fix() would replace or refuse. Of the options, only those of validation matter.
 CheckResult check(std::span<const uint32_t> module, const Options& options = {});
+
+// A quick look at a module in the host's byte order, which checks nothing. If this is false, fix()
+// has nothing to replace or emulate.
+bool MayNeedFix(std::span<const uint32_t> module, const Options& options = {});
 
 }  // namespace spirv_fix_f64

@@ -3,8 +3,6 @@
 #include <utility>
 
 #include "passes/emulate/rules.h"
-#include "passes/emulate/soft_math.h"
-#include "passes/glsl_math.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
@@ -15,30 +13,15 @@ Rule Each(Result (*function)(Arguments...)) {
   return [function](const Rewrite& rewrite) {
     std::array<Doubles, sizeof...(Arguments)> arguments;
     for (uint32_t i = 0; i < arguments.size(); ++i) arguments[i] = rewrite.Unpack(i);
-    std::vector<Result> results;
+    Checked<Result> results;
     results.reserve(rewrite.result_type().size());
     for (uint32_t i = 0; i < rewrite.result_type().size(); ++i) {
-      results.push_back(std::apply(
-          [&](const auto&... all) { return function(all[i % all.size()]...); }, arguments));
+      results.push_back(
+          std::apply([&](const auto&... all) { return function(all[all.size() == 1 ? 0 : i]...); },
+                     arguments));
     }
     rewrite.Return(results);
   };
-}
-
-// The validator never sees these on doubles, so their operands are checked here.
-void Math(const Rewrite& rewrite) {
-  for (uint32_t i = 0; i < rewrite.ArgumentCount(); ++i) {
-    if (rewrite.module.TypeIdOf(rewrite.Argument(i)) != rewrite.site.type_id() ||
-        rewrite.result_type().opcode == OpTypeMatrix) {
-      return rewrite.module.Refuse(
-          rewrite.site, "its operands and result must be scalars or vectors of one type");
-    }
-  }
-  const size_t row = *FindMathRow(rewrite.site.GetSingleWordInOperand(1));
-  Doubles x = rewrite.Unpack(0);
-  const Doubles y = rewrite.Unpack(rewrite.ArgumentCount() - 1);
-  for (size_t i = 0; i < x.size(); ++i) x[i] = EmulatedMath(row, x[i], y[i]);
-  rewrite.Return(x);
 }
 
 F64 Clamp(F64 x, F64 low, F64 high) { return Min(spirv_fix_f64::Max(x, low), high); }
@@ -83,7 +66,7 @@ void LoadExponent(const Rewrite& rewrite) {
 
 // These replace each component of `x` with its first part, and return the second parts.
 uint32_t SplitExponents(Values& values, Doubles& x, uint32_t type) {
-  std::vector<U64> exponents;
+  Checked<U64> exponents;
   for (F64& component : x) {
     const auto [fraction, exponent] = Frexp(component);
     component = fraction;
@@ -118,7 +101,7 @@ Rule ThroughPointer(Split split) {
   return [split](const Rewrite& rewrite) {
     const uint32_t pointer = rewrite.Argument(1);
     const Place place = rewrite.memory.PlaceOf(pointer);
-    if (place.type == 0) return rewrite.module.Refuse(rewrite.site, "its pointer is untyped");
+    if (place.type == 0) rewrite.module.Refuse(rewrite.site, "its pointer is untyped");
     Operands access;
     if (place.storage == spv::StorageClass::PhysicalStorageBuffer) {
       access = {
@@ -126,7 +109,8 @@ Rule ThroughPointer(Split split) {
           {SPV_OPERAND_TYPE_LITERAL_INTEGER, {8}}};
     }
     Doubles x = rewrite.Unpack(0);
-    rewrite.memory.Store(rewrite.site, pointer, split(rewrite.values, x, place.type), access);
+    rewrite.memory.Store(rewrite.site, pointer, split(rewrite.values, x, place.type), place.type,
+                         access);
     rewrite.Return(x);
   };
 }
@@ -135,7 +119,8 @@ Rule ThroughPointer(Split split) {
 
 Rules ArithmeticRules() {
   const Rule multiply = Each(+[](F64 a, F64 b) { return a * b; });
-  Rules rules = {
+  const Rule fused = Each(+[](F64 a, F64 b, F64 c) { return fma(a, b, c); });
+  return {
       {OpFNegate, Each(+[](F64 x) { return -x; })},
       {OpFAdd, Each(+[](F64 a, F64 b) { return a + b; })},
       {OpFSub, Each(+[](F64 a, F64 b) { return a - b; })},
@@ -172,7 +157,8 @@ Rules ArithmeticRules() {
       {GLSLstd450FSign, Each(+[](F64 x) { return Sign(x); })},
       {GLSLstd450Sqrt, Each(+[](F64 x) { return Sqrt(x); })},
       {GLSLstd450InverseSqrt, Each(+[](F64 x) { return InverseSqrt(x); })},
-      {GLSLstd450Fma, Each(+[](F64 a, F64 b, F64 c) { return fma(a, b, c); })},
+      {GLSLstd450Fma, fused},
+      {kOpFmaKHR, fused},
 
       {GLSLstd450FMin, Each(+[](F64 a, F64 b) { return Min(a, b); })},
       {GLSLstd450FMax, Each(+[](F64 a, F64 b) { return spirv_fix_f64::Max(a, b); })},
@@ -196,10 +182,6 @@ Rules ArithmeticRules() {
       {GLSLstd450Modf, ThroughPointer(SplitWholes)},
       {GLSLstd450ModfStruct, IntoStruct(SplitWholes)},
   };
-  for (uint32_t number = GLSLstd450Radians; number <= GLSLstd450Log2; ++number) {
-    rules[static_cast<GLSLstd450>(number)] = Math;
-  }
-  return rules;
 }
 
 }  // namespace spirv_fix_f64::emulate

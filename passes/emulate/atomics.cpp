@@ -6,12 +6,11 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-bool CheckCapability(const Rewrite& rewrite) {
-  if (rewrite.module.doubles_are_int64()) return true;
+void CheckCapability(const Rewrite& rewrite) {
+  if (rewrite.module.doubles_are_int64()) return;
   rewrite.module.Refuse(rewrite.site,
                         "an atomic on a double needs 64-bit integer atomics, and the module does "
                         "not declare Int64Atomics");
-  return false;
 }
 
 // A pointer into a buffer cannot be passed to a function, so the function makes it again.
@@ -24,7 +23,7 @@ struct Recipe {
 };
 
 std::optional<Recipe> RecipeFor(const Rewrite& rewrite, uint32_t pointer) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   Values& values = rewrite.values;
   const uint32_t type = module.TypeIdOf(pointer);
   const Place place = rewrite.memory.PlaceOf(pointer);
@@ -35,8 +34,7 @@ std::optional<Recipe> RecipeFor(const Rewrite& rewrite, uint32_t pointer) {
                     return module.Emit(OpConvertUToPtr, type, {values.PackDouble(bits)});
                   }};
   }
-  const Instruction* root = module.definition(place.root);
-  if (root == nullptr || root->opcode() != OpVariable ||
+  if (module.definition(place.root).opcode() != OpVariable || place.root_type != 0 ||
       place.storage == spv::StorageClass::Function) {
     return std::nullopt;
   }
@@ -60,7 +58,7 @@ std::optional<Recipe> RecipeFor(const Rewrite& rewrite, uint32_t pointer) {
 
 // Compares and exchanges until nobody has come between, and returns the value it replaced.
 F64 UpdateInLoop(const Rewrite& rewrite, uint32_t pointer, F64 (*combine)(F64, F64), F64 operand) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   Values& values = rewrite.values;
   const uint32_t scope = rewrite.Argument(1);
   const uint32_t semantics = rewrite.Argument(2);
@@ -87,13 +85,13 @@ F64 UpdateInLoop(const Rewrite& rewrite, uint32_t pointer, F64 (*combine)(F64, F
 
 Rule Update(F64 (*combine)(F64, F64)) {
   return [combine](const Rewrite& rewrite) {
-    if (!CheckCapability(rewrite)) return;
-    ModuleEditor& module = rewrite.module;
+    CheckCapability(rewrite);
+    EmulatedModule& module = rewrite.module;
     std::optional<Recipe> recipe = RecipeFor(rewrite, rewrite.Argument(0));
     if (!recipe || rewrite.result_type().size() != 1) {
-      return module.Refuse(rewrite.site,
-                           "its pointer is not an access chain from a global variable; inline the "
-                           "function with --inline-entry-points-exhaustive");
+      module.Refuse(rewrite.site,
+                    "its pointer is not an access chain from a global variable; inline the "
+                    "function with --inline-entry-points-exhaustive");
     }
     recipe->description.insert(
         recipe->description.begin(),
@@ -101,8 +99,8 @@ Rule Update(F64 (*combine)(F64, F64)) {
     Ids call = IdsOf(rewrite.Unpack(3)[0]);
     call.insert(call.end(), recipe->arguments.begin(), recipe->arguments.end());
 
-    const uint32_t function = module.emitter().Function(
-        module.FunctionKey(recipe->description), std::vector(call.size(), Scalar::kWord),
+    const uint32_t function = module.emitter().SharedFunction(
+        module.emitter().FunctionKey(recipe->description), Ids(call.size(), module.WordType()),
         module.double_type(), [&](const Ids& parameters) {
           const uint32_t pointer = recipe->make(parameters.begin() + 2);
           const F64 old = UpdateInLoop(rewrite, pointer, combine, FromIds<F64>(parameters));

@@ -24,8 +24,7 @@ void Extract(const Rewrite& rewrite) {
   if (!source.is_double()) return;
   uint32_t first = rewrite.Argument(1) * rewrite.module.type(source.element).size();
   if (rewrite.ArgumentCount() > 2) first += rewrite.Argument(2);
-  const Doubles all = rewrite.Unpack(0);
-  rewrite.Return(Doubles(all.begin() + first, all.begin() + first + rewrite.result_type().size()));
+  rewrite.Return(rewrite.Unpack(0).Slice(first, rewrite.result_type().size()));
 }
 
 void Shuffle(const Rewrite& rewrite) {
@@ -53,7 +52,7 @@ void InsertDynamic(const Rewrite& rewrite) {
 
 // Before SPIR-V 1.4 one condition cannot select between vectors or arrays.
 void SelectEach(const Rewrite& rewrite) {
-  const Ids conditions = rewrite.values.Components(rewrite.Argument(0));
+  const auto conditions = rewrite.values.Components(rewrite.Argument(0));
   Doubles results = rewrite.Unpack(1);
   const Doubles others = rewrite.Unpack(2);
   for (size_t i = 0; i < results.size(); ++i) {
@@ -66,6 +65,8 @@ void SelectEach(const Rewrite& rewrite) {
 
 Rules CompositeRules() {
   Rules rules = {
+      {kOpFreezeKHR, Keep},
+      {kOpPoisonKHR, Keep},
       {OpCompositeConstruct, Construct},
       {OpCompositeExtract, Extract},
       {OpVectorShuffle, Shuffle},

@@ -6,15 +6,12 @@
 #include <string>
 #include <unordered_map>
 
-#include "passes/shader_debug_info.h"
-#include "source/opt/ir_context.h"
 #include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
 
 using spv::Decoration;
-using spvtools::opt::Function;
 
 // Far from the ids that programs use, and within the 65,536 function constants of Metal.
 constexpr uint32_t kHighWordIdOffset = 32768;
@@ -22,7 +19,7 @@ constexpr uint32_t kHighWordIdOffset = 32768;
 // The constant expressions that have to become code, each with its rank in the module.
 using Expressions = std::unordered_map<uint32_t, size_t>;
 
-void MoveDecoration(ModuleEditor& module, Instruction* decoration, uint32_t target) {
+void MoveDecoration(EmulatedModule& module, Instruction* decoration, uint32_t target) {
   if (decoration == nullptr) return;
   module.Annotate(
       OpDecorate,
@@ -30,35 +27,39 @@ void MoveDecoration(ModuleEditor& module, Instruction* decoration, uint32_t targ
   module.Remove(*decoration);
 }
 
-Expressions FindExpressions(ModuleEditor& module) {
+Expressions FindExpressions(EmulatedModule& module) {
   Expressions expressions;
-  for (const Instruction& global : module.context().types_values()) {
-    if (!spvOpcodeIsSpecConstant(global.opcode())) continue;
-    bool has_doubles = module.type(global.type_id()).holds_doubles;
+  for (const Instruction* global : module.globals()) {
+    if (!spvOpcodeIsSpecConstant(global->opcode())) continue;
+    bool has_doubles = module.type(global->type_id()).holds_doubles;
     bool has_expression = false;
-    global.ForEachInId([&](const uint32_t* id) {
+    global->ForEachInId([&](const uint32_t* id) {
       has_doubles |= module.TypeOf(*id).holds_doubles;
       has_expression |= expressions.contains(*id);
     });
     bool computes = false;
-    if (global.opcode() == OpSpecConstantOp) {
-      const auto opcode = static_cast<spv::Op>(global.GetSingleWordInOperand(0));
+    if (global->opcode() == OpSpecConstantOp) {
+      const auto opcode = static_cast<spv::Op>(WordOf(*global, 0));
       computes = opcode != OpCompositeExtract && opcode != OpCompositeInsert;
     }
     if (has_expression || (has_doubles && computes)) {
-      expressions.emplace(global.result_id(), expressions.size());
+      expressions.emplace(global->result_id(), expressions.size());
     }
   }
   return expressions;
 }
 
 Instruction& FirstAfterVariables(Function& function) {
+  if (function.begin() == function.end() || function.begin()->begin() == function.begin()->end()) {
+    EmulatedModule::Refuse("a function", "it has no instructions");
+  }
   Instruction* first = &*function.begin()->begin();
   for (Instruction& instruction : *function.begin()) {
-    if (instruction.opcode() == OpVariable || instruction.opcode() == OpUntypedVariableKHR) {
+    if (IsVariable(instruction)) {
       first = instruction.NextNode();
     }
   }
+  if (first == nullptr) EmulatedModule::Refuse("a function", "its first block has no end");
   return *first;
 }
 
@@ -66,19 +67,19 @@ bool HasInitializer(const Instruction& instruction) {
   return instruction.opcode() == OpVariable && instruction.NumInOperands() > 1;
 }
 
-void StoreInitializers(ModuleEditor& module, Function& function,
+void StoreInitializers(EmulatedModule& module, Function& function,
                        const std::vector<Instruction*>& variables) {
   if (variables.empty()) return;
   Instruction& start = FirstAfterVariables(function);
   for (const Instruction* variable : variables) {
-    start.InsertBefore(module.Make(
-        OpStore, 0, IdOperands({variable->result_id(), variable->GetSingleWordInOperand(1)})));
+    start.InsertBefore(
+        module.Make(OpStore, 0, IdOperands({variable->result_id(), WordOf(*variable, 1)})));
   }
 }
 
 // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
-bool MayUse(ModuleEditor& module, const Instruction& entry_point, const Instruction& variable) {
-  if (module.context().module()->version() < SPV_SPIRV_VERSION_WORD(1, 4) &&
+bool MayUse(EmulatedModule& module, const Instruction& entry_point, const Instruction& variable) {
+  if (module.version() < SPV_SPIRV_VERSION_WORD(1, 4) &&
       module.type(variable.type_id()).storage == spv::StorageClass::Private) {
     return true;
   }
@@ -86,28 +87,28 @@ bool MayUse(ModuleEditor& module, const Instruction& entry_point, const Instruct
       [&](const uint32_t* id) { return *id != variable.result_id(); });
 }
 
-void MoveGlobalInitializers(ModuleEditor& module, Layouts& layouts,
+void MoveGlobalInitializers(EmulatedModule& module, Layouts& layouts,
                             const Expressions& expressions) {
   std::vector<Instruction*> variables;
-  for (Instruction& global : module.context().types_values()) {
-    if (!HasInitializer(global)) continue;
-    const Type& pointer = module.type(global.type_id());
-    const uint32_t initializer = global.GetSingleWordInOperand(1);
+  for (Instruction* global : module.globals()) {
+    if (!HasInitializer(*global)) continue;
+    const Type& pointer = module.type(global->type_id());
+    const uint32_t initializer = WordOf(*global, 1);
     const Form* form = layouts.DefaultForm(pointer.storage, pointer.element);
-    if (form != nullptr && module.definition(initializer)->opcode() == OpConstantNull) {
-      global.SetInOperand(1, {module.DeclareOnce(OpConstantNull, form->type, {})});
+    if (form != nullptr && module.definition(initializer).opcode() == OpConstantNull) {
+      global->SetInOperand(1, {module.DeclareOnce(OpConstantNull, form->type, {})});
     } else if (form != nullptr || expressions.contains(initializer)) {
-      variables.push_back(&global);
+      variables.push_back(global);
     }
   }
   if (variables.empty()) return;
 
-  for (Function& function : *module.context().module()) {
+  for (Function& function : module.functions()) {
     std::vector<Instruction*> used;
-    for (const Instruction& entry_point : module.context().module()->entry_points()) {
-      if (entry_point.GetSingleWordInOperand(1) != function.result_id()) continue;
+    for (const Instruction* entry_point : module.entry_points()) {
+      if (WordOf(*entry_point, 1) != function.result_id()) continue;
       std::ranges::copy_if(variables, std::back_inserter(used), [&](const Instruction* variable) {
-        return MayUse(module, entry_point, *variable);
+        return MayUse(module, *entry_point, *variable);
       });
     }
     StoreInitializers(module, function, used);
@@ -115,10 +116,10 @@ void MoveGlobalInitializers(ModuleEditor& module, Layouts& layouts,
   for (Instruction* variable : variables) variable->RemoveInOperand(1);
 }
 
-std::unique_ptr<Instruction> AsCode(ModuleEditor& module, const Instruction& expression) {
+std::unique_ptr<Instruction> AsCode(EmulatedModule& module, const Instruction& expression) {
   if (expression.opcode() == OpSpecConstantOp) {
-    return module.Make(static_cast<spv::Op>(expression.GetSingleWordInOperand(0)),
-                       expression.type_id(), {expression.begin() + 3, expression.end()});
+    return module.Make(static_cast<spv::Op>(WordOf(expression, 0)), expression.type_id(),
+                       {expression.begin() + 3, expression.end()});
   }
   return module.Make(expression.opcode() == OpSpecConstantComposite
                          ? OpCompositeConstruct
@@ -126,11 +127,10 @@ std::unique_ptr<Instruction> AsCode(ModuleEditor& module, const Instruction& exp
                      expression.type_id(), {expression.begin() + 2, expression.end()});
 }
 
-void ComputeInFunction(ModuleEditor& module, Function& function, const Expressions& expressions) {
+void ComputeInFunction(EmulatedModule& module, Function& function, const Expressions& expressions) {
   std::vector<Instruction*> variables;
   for (Instruction& instruction : *function.begin()) {
-    if (HasInitializer(instruction) &&
-        expressions.contains(instruction.GetSingleWordInOperand(1))) {
+    if (HasInitializer(instruction) && expressions.contains(WordOf(instruction, 1))) {
       variables.push_back(&instruction);
     }
   }
@@ -144,8 +144,8 @@ void ComputeInFunction(ModuleEditor& module, Function& function, const Expressio
     users[i]->ForEachInId([&](const uint32_t* id) {
       const auto found = expressions.find(*id);
       if (found != expressions.end() &&
-          needed.emplace(found->second, module.definition(*id)).second) {
-        users.push_back(module.definition(*id));
+          needed.emplace(found->second, &module.definition(*id)).second) {
+        users.push_back(&module.definition(*id));
       }
     });
   }
@@ -163,43 +163,31 @@ void ComputeInFunction(ModuleEditor& module, Function& function, const Expressio
 }
 
 // DebugGlobalVariable can describe only a variable or a literal, which a double no longer is.
-void ForgetDebugValues(ModuleEditor& module) {
+void ForgetDebugValues(EmulatedModule& module) {
   constexpr uint32_t kValueOperand = 9;
-  spvtools::opt::Module& contents = *module.context().module();
-  std::vector<Instruction*> variables;
-  for (Instruction& debug : contents.ext_inst_debuginfo()) {
-    if (debug.GetSingleWordInOperand(1) == NonSemanticShaderDebugInfo100DebugGlobalVariable) {
-      variables.push_back(&debug);
-    }
-  }
-  const ShaderDebugInfo debug_info(contents);
-  for (Instruction& global : contents.types_values()) {
-    if (debug_info.Is(global, NonSemanticShaderDebugInfo100DebugGlobalVariable)) {
-      variables.push_back(&global);
-    }
-  }
-  for (Instruction* variable : variables) {
+  for (Instruction* variable : module.instructions()) {
     Instruction& debug = *variable;
-    if (debug.NumInOperands() <= kValueOperand) continue;
-    const Instruction* value = module.definition(debug.GetSingleWordInOperand(kValueOperand));
-    if (value->opcode() != OpSpecConstantOp && !module.type(value->type_id()).holds_doubles)
+    if (!module.IsDebug(debug, Debug::kGlobalVariable) || debug.NumInOperands() <= kValueOperand) {
       continue;
+    }
+    const Instruction& value = module.definition(WordOf(debug, kValueOperand));
+    if (value.opcode() != OpSpecConstantOp && !module.type(value.type_id()).holds_doubles) continue;
     const Instruction* none =
         debug.InsertBefore(module.Make(OpExtInst, debug.type_id(),
                                        {debug.GetInOperand(0),
                                         {SPV_OPERAND_TYPE_EXTENSION_INSTRUCTION_NUMBER,
-                                         {NonSemanticShaderDebugInfo100DebugInfoNone}}}));
+                                         {static_cast<uint32_t>(Debug::kInfoNone)}}}));
     debug.SetInOperand(kValueOperand, {none->result_id()});
   }
 }
 
 }  // namespace
 
-std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module) {
+std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module) {
   std::set<uint32_t> taken_ids;
-  for (const Instruction& annotation : module.context().annotations()) {
-    if (ModuleEditor::DecorationOf(annotation) == Decoration::SpecId) {
-      taken_ids.insert(annotation.GetSingleWordInOperand(2));
+  for (const Instruction* annotation : module.decorations()) {
+    if (DecorationOf(*annotation) == Decoration::SpecId) {
+      taken_ids.insert(WordOf(*annotation, 2));
     }
   }
   // Several constants may share an id.
@@ -210,27 +198,29 @@ std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module) {
     return entry->second;
   };
 
-  for (Instruction& constant : module.context().types_values()) {
-    if (constant.opcode() != OpSpecConstant || constant.type_id() != module.double_type()) continue;
-    Instruction* spec_id = module.FindDecoration(constant.result_id(), Decoration::SpecId);
-    const auto literal = constant.GetInOperand(0);
+  for (Instruction* constant : module.globals()) {
+    if (constant->opcode() != OpSpecConstant || constant->type_id() != module.double_type())
+      continue;
+    Instruction* spec_id = module.FindDecoration(constant->result_id(), Decoration::SpecId);
+    const auto literal = constant->GetInOperand(0);
     if (module.Has(spv::Capability::Int64) || module.Has(spv::Capability::Int64Atomics)) {
-      const uint32_t bits = module.Declare(OpSpecConstant, module.Int64Type(), {literal});
+      const uint32_t bits = module.Declare(OpSpecConstant, module.Int64Type(),
+                                           {literal.words.begin(), literal.words.end()});
       MoveDecoration(module, spec_id, bits);
-      constant.SetOpcode(OpSpecConstantOp);
-      constant.SetInOperands(
+      constant->SetOpcode(OpSpecConstantOp);
+      constant->SetInOperands(
           {{SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER, {static_cast<uint32_t>(OpBitcast)}},
            {SPV_OPERAND_TYPE_ID, {bits}}});
       continue;
     }
     Ids words;
     for (const uint32_t word : literal.words) {
-      words.push_back(module.Declare(OpSpecConstant, module.WordType(), {{literal.type, {word}}}));
+      words.push_back(module.Declare(OpSpecConstant, module.WordType(), {word}));
     }
-    constant.SetOpcode(OpSpecConstantComposite);
-    constant.SetInOperands(IdOperands(words));
+    constant->SetOpcode(OpSpecConstantComposite);
+    constant->SetInOperands(IdOperands(words));
     if (spec_id == nullptr) continue;
-    module.Decorate(words[1], Decoration::SpecId, high_id_for(spec_id->GetSingleWordInOperand(2)));
+    module.Decorate(words[1], Decoration::SpecId, high_id_for(WordOf(*spec_id, 2)));
     MoveDecoration(module, spec_id, words[0]);
   }
 
@@ -245,34 +235,34 @@ std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module) {
   return split;
 }
 
-void MoveConstantsIntoCode(ModuleEditor& module, Layouts& layouts) {
+void MoveConstantsIntoCode(EmulatedModule& module, Layouts& layouts) {
   ForgetDebugValues(module);
   const Expressions expressions = FindExpressions(module);
   MoveGlobalInitializers(module, layouts, expressions);
   if (expressions.empty()) return;
-  for (Function& function : *module.context().module()) {
+  for (Function& function : module.functions()) {
     if (!function.IsDeclaration()) ComputeInFunction(module, function, expressions);
   }
-  for (Instruction& global : module.context().types_values()) {
-    if (expressions.contains(global.result_id())) {
-      module.Remove(global);
+  for (Instruction* global : module.globals()) {
+    if (expressions.contains(global->result_id())) {
+      module.Remove(*global);
       continue;
     }
-    global.ForEachInId([&](const uint32_t* id) {
+    global->ForEachInId([&](const uint32_t* id) {
       if (!expressions.contains(*id)) return;
-      module.Refuse(global, "it needs the constant " + module.Describe(*id) +
-                                ", which is computed from doubles");
+      module.Refuse(*global, "it needs the constant " + module.Describe(*id) +
+                                 ", which is computed from doubles");
     });
   }
 }
 
-void ReplaceLiterals(ModuleEditor& module) {
+void ReplaceLiterals(EmulatedModule& module) {
   if (module.doubles_are_int64()) return;
-  for (Instruction& constant : module.context().types_values()) {
-    if (constant.opcode() != OpConstant || constant.type_id() != module.double_type()) continue;
-    const auto words = constant.GetInOperand(0).words;
-    constant.SetOpcode(OpConstantComposite);
-    constant.SetInOperands(
+  for (Instruction* constant : module.globals()) {
+    if (constant->opcode() != OpConstant || constant->type_id() != module.double_type()) continue;
+    const auto words = constant->GetInOperand(0).words;
+    constant->SetOpcode(OpConstantComposite);
+    constant->SetInOperands(
         IdOperands({module.WordConstant(words[0]), module.WordConstant(words[1])}));
   }
 }

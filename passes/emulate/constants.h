@@ -3,21 +3,21 @@
 
 #include <vector>
 
+#include "passes/emulate/emulated_module.h"
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module_editor.h"
 #include "spirv-fix-f64/split_constant.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Turns each specialization constant into a 64-bit integer if the module has those, and else into
 // two words. Returns the ones that the host must now set in halves.
-std::vector<SplitConstant> ReplaceSpecConstants(ModuleEditor& module);
+std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module);
 
 // What a constant expression or an initializer cannot do to emulated doubles becomes code at the
 // start of the functions that need it.
-void MoveConstantsIntoCode(ModuleEditor& module, Layouts& layouts);
+void MoveConstantsIntoCode(EmulatedModule& module, Layouts& layouts);
 
 // Turns each literal into two words. Nothing can fold them afterwards.
-void ReplaceLiterals(ModuleEditor& module);
+void ReplaceLiterals(EmulatedModule& module);
 
 }  // namespace spirv_fix_f64::emulate

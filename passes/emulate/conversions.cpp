@@ -1,4 +1,6 @@
 // The rules that convert or reinterpret doubles.
+#include <algorithm>
+
 #include "passes/emulate/float_controls.h"
 #include "passes/emulate/rules.h"
 
@@ -21,31 +23,53 @@ Rule FromIntegers(bool is_signed) {
 }
 
 void ToIntegers(const Rewrite& rewrite) {
-  std::vector<U64> results;
+  Checked<U64> results;
   for (const F64 x : rewrite.Unpack(0)) results.push_back(ToInt64(x));
   rewrite.Return(rewrite.values.PackIntegers(rewrite.site.type_id(), results));
 }
 
+// Cuts toward zero, and sets the last bit if that lost anything. Rounding the result again, to 22
+// bits or fewer and in any direction, gives what rounding x itself would.
+U32 ToFloatRoundedToOdd(F64 x) {
+  const U32 cut = ToFloatBits(x, Rounding::kTowardZero);
+  return cut | Select(FromFloatBits(cut) != x, U32(1), U32(0));
+}
+
+// The conversion stays, with its rounding mode and saturation, and takes a float instead.
+void ConvertToOtherEncoding(const Rewrite& rewrite) {
+  EmulatedModule& module = rewrite.module;
+  Ids floats;
+  for (const F64 x : rewrite.Unpack(0)) {
+    floats.push_back(module.Emit(OpBitcast, module.FloatType(), {IdOf(ToFloatRoundedToOdd(x))}));
+  }
+  const uint32_t type = module.TypeLike(rewrite.result_type(), module.FloatType());
+  rewrite.site.SetInOperand(0, {rewrite.values.Compose(type, floats)});
+}
+
 void ConvertWidth(const Rewrite& rewrite) {
+  if (rewrite.result_type().encoding && rewrite.result_type().width <= 16) {
+    return ConvertToOtherEncoding(rewrite);
+  }
   if (rewrite.result_type().is_double()) return rewrite.Return(Widen(rewrite, rewrite.Argument(0)));
   rewrite.Return(Narrow(rewrite, rewrite.site.type_id(), rewrite.Unpack(0)));
 }
 
 bool IsWords(const Type& type) { return type.width == 32 && !type.is_float && !type.is_signed; }
 
-// The bits of any scalar or vector. One with narrower components holds two doubles at most.
+// The bits of any scalar or vector.
 Doubles Reinterpret(const Rewrite& rewrite, uint32_t id) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   const Type& type = module.TypeOf(id);
   if (type.is_double()) return rewrite.values.Unpack(id);
   Doubles results;
   if (type.width == 64) {
-    for (const auto [high, low] : rewrite.values.UnpackIntegers(id, /*as_signed=*/false)) {
-      results.push_back(F64{high, low});
+    for (const U64 bits : rewrite.values.UnpackIntegers(id, /*as_signed=*/false)) {
+      results.push_back(AsDouble(bits));
     }
     return results;
   }
-  const uint32_t count = type.width * type.rows / 32;
+  const auto count = static_cast<uint32_t>(
+      std::min<uint64_t>(uint64_t{type.width} * type.rows / 32, 2 * kMaxComponents));
   if (!IsWords(type)) id = module.Emit(OpBitcast, module.WordsType(count), {id});
   const auto word = [&](uint32_t i) {
     return ValueOf<U32>(module.Emit(OpCompositeExtract, module.WordType(), {id, i}));
@@ -55,16 +79,16 @@ Doubles Reinterpret(const Rewrite& rewrite, uint32_t id) {
 }
 
 void Bitcast(const Rewrite& rewrite) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   const Type& type = rewrite.result_type();
   if (type.width == 0 || rewrite.ArgumentType(0).width == 0) {
-    return module.Refuse(rewrite.site, "it casts between a pointer and doubles");
+    module.Refuse(rewrite.site, "it casts between a pointer and doubles");
   }
   const Doubles bits = Reinterpret(rewrite, rewrite.Argument(0));
   if (type.is_double()) return rewrite.Return(bits);
   if (type.width == 64) {
-    std::vector<U64> integers;
-    for (const F64 x : bits) integers.push_back({x.high, x.low});
+    Checked<U64> integers;
+    for (const F64 x : bits) integers.push_back(BitsOf(x));
     return rewrite.Return(rewrite.values.PackIntegers(rewrite.site.type_id(), integers));
   }
   Ids words;
@@ -76,16 +100,17 @@ void Bitcast(const Rewrite& rewrite) {
 
 }  // namespace
 
-// Without the Float16 capability a half can only be stored or converted, so it goes through a
-// float, which holds it exactly.
+// Without the Float16 capability a half can only be stored or converted, and the same goes for
+// bfloat16 and the 8-bit floats. Those go through a float, which holds them exactly.
 Doubles Widen(const Rewrite& rewrite, uint32_t id) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   const Type& type = module.TypeOf(id);
   if (type.is_double()) return rewrite.values.Unpack(id);
-  const bool as_half = type.width == 16 && module.Has(spv::Capability::Float16);
-  if (type.width == 16 && !as_half) {
-    id = module.Execute(OpFConvert, module.VectorType(module.FloatType(), type.rows),
-                        IdOperands({id}));
+  if (!type.is_float || type.width > 32)
+    module.Refuse(rewrite.site, "its operand is of an unknown kind of float");
+  const bool as_half = type.IsFloat(16) && module.Has(spv::Capability::Float16);
+  if (!type.IsFloat(32) && !as_half) {
+    id = module.Emit(OpFConvert, module.TypeLike(type, module.FloatType()), {id});
   }
   Doubles results;
   for (uint32_t x : rewrite.values.Components(id)) {
@@ -97,8 +122,11 @@ Doubles Widen(const Rewrite& rewrite, uint32_t id) {
 }
 
 uint32_t Narrow(const Rewrite& rewrite, uint32_t type_id, const Doubles& components) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   const Type& type = module.type(type_id);
+  if (!type.IsFloat(32) && !type.IsFloat(16)) {
+    module.Refuse(rewrite.site, "it needs doubles as an unknown kind of float");
+  }
   const Rounding rounding = RoundingOf(module, rewrite.site, type.width);
   const bool through_float = type.width == 16 && !module.Has(spv::Capability::Float16);
   const uint32_t scalar = through_float ? module.FloatType() : type.scalar;
@@ -110,15 +138,14 @@ uint32_t Narrow(const Rewrite& rewrite, uint32_t type_id, const Doubles& compone
     }
     const uint32_t bits = IdOf(ToHalfBits(x, rounding));
     const uint32_t pair_type = module.VectorType(scalar, 2);
-    const uint32_t pair = through_float ? module.Emit(OpExtInst, pair_type,
-                                                      {module.emitter().declarations().GlslImport(),
-                                                       GLSLstd450UnpackHalf2x16, bits})
-                                        : module.Emit(OpBitcast, pair_type, {bits});
+    const uint32_t pair =
+        through_float ? module.emitter().EmitGlsl(GLSLstd450UnpackHalf2x16, pair_type, {bits})
+                      : module.Emit(OpBitcast, pair_type, {bits});
     results.push_back(module.Emit(OpCompositeExtract, scalar, {pair, 0}));
   }
   if (!through_float) return rewrite.values.Compose(type_id, results);
   return module.Emit(OpFConvert, type_id,
-                     {rewrite.values.Compose(module.VectorType(scalar, type.rows), results)});
+                     {rewrite.values.Compose(module.TypeLike(type, scalar), results)});
 }
 
 Rules ConversionRules() {

@@ -1,5 +1,7 @@
 // The rules for vectors and matrices. Each follows its formula in the specification, left to right,
 // and fuses nothing: so cross(a, a) is zero and a symmetric product is symmetric.
+#include <stdexcept>
+
 #include "passes/emulate/rules.h"
 
 namespace spirv_fix_f64::emulate {
@@ -32,6 +34,7 @@ Matrix Transpose(const Matrix& m) {
 }
 
 Matrix Multiply(const Matrix& a, const Matrix& b) {
+  if (a.columns() != b.rows) throw std::out_of_range("the sizes of two matrices do not fit");
   return Build(a.rows, b.columns(), [&](size_t row, size_t column) {
     F64 sum = a.At(row, 0) * b.At(0, column);
     for (size_t i = 1; i < b.rows; ++i) sum = sum + a.At(row, i) * b.At(i, column);
@@ -47,10 +50,11 @@ F64 Cofactor(const Matrix& m, size_t row, size_t column);
 
 // By the first column. The emitter shares the minors that repeat.
 F64 Determinant(const Matrix& m) {
+  if (m.rows != m.columns()) throw std::out_of_range("a matrix is not square");
   if (m.rows == 1) return m.At(0, 0);
   Doubles cofactors;
   for (size_t row = 0; row < m.rows; ++row) cofactors.push_back(Cofactor(m, row, 0));
-  return Dot(m.components, cofactors);
+  return Dot(m.components.Slice(0, m.rows), cofactors);
 }
 
 F64 Cofactor(const Matrix& m, size_t row, size_t column) {

@@ -2,27 +2,17 @@
 
 #include <string>
 
-#include "source/opt/ir_context.h"
-
 namespace spirv_fix_f64::emulate {
 namespace {
 
 using spv::Decoration;
 using spv::StorageClass;
 
-uint32_t WithoutArrays(const ModuleEditor& module, uint32_t type) {
-  while (module.type(type).opcode == OpTypeArray ||
-         module.type(type).opcode == OpTypeRuntimeArray) {
-    type = module.type(type).element;
-  }
-  return type;
-}
-
-bool HasInterpolatedDoubles(const ModuleEditor& module, uint32_t type) {
+bool HasInterpolatedDoubles(const EmulatedModule& module, uint32_t type) {
   if (!module.type(type).holds_doubles) return false;
-  type = WithoutArrays(module, type);
+  type = module.WithoutArrays(type);
   if (module.type(type).opcode != OpTypeStruct) return true;
-  for (uint32_t i = 0; i < module.definition(type)->NumInOperands(); ++i) {
+  for (uint32_t i = 0; i < module.definition(type).NumInOperands(); ++i) {
     if (module.FindDecoration(type, Decoration::Flat, i) == nullptr &&
         module.type(module.PartType(type, i)).holds_doubles) {
       return true;
@@ -32,17 +22,17 @@ bool HasInterpolatedDoubles(const ModuleEditor& module, uint32_t type) {
 }
 
 // Only spirv-val's Vulkan rules check these, and SPIRV-Cross crashes on modules that break them.
-void CheckDecorations(ModuleEditor& module) {
-  for (const Instruction& annotation : module.context().annotations()) {
-    const auto decoration = ModuleEditor::DecorationOf(annotation);
+void CheckDecorations(EmulatedModule& module) {
+  for (const Instruction* annotation : module.decorations()) {
+    const auto decoration = DecorationOf(*annotation);
     if (decoration != Decoration::Component && decoration != Decoration::BuiltIn) continue;
-    const Type& type = module.type(WithoutArrays(module, module.TypeDescribedBy(annotation)));
+    const Type& type = module.type(module.WithoutArrays(module.TypeDescribedBy(*annotation)));
     if (!type.holds_doubles) continue;
-    const std::string target = module.Describe(annotation.GetSingleWordInOperand(0));
+    const std::string target = module.Describe(WordOf(*annotation, 0));
     if (decoration == Decoration::BuiltIn) {
-      return module.Refuse("built-in variable " + target, "no built-in holds doubles");
+      module.Refuse("built-in variable " + target, "no built-in holds doubles");
     }
-    const uint32_t component = annotation.GetSingleWordInOperand(annotation.NumInOperands() - 1);
+    const uint32_t component = WordOf(*annotation, annotation->NumInOperands() - 1);
     if (component != 0 && (component != 2 || type.opcode != OpTypeFloat)) {
       module.Refuse("Component " + std::to_string(component) + " of " + target,
                     "a double starts at component 0 or 2, and a vector of them at 0");
@@ -50,7 +40,8 @@ void CheckDecorations(ModuleEditor& module) {
   }
 }
 
-void CheckFragmentVariable(ModuleEditor& module, const Instruction& variable, const Type& pointer) {
+void CheckFragmentVariable(EmulatedModule& module, const Instruction& variable,
+                           const Type& pointer) {
   const uint32_t id = variable.result_id();
   if (pointer.storage == StorageClass::Output) {
     module.Refuse("fragment output " + module.Describe(id), "no attachment can hold doubles");
@@ -65,13 +56,13 @@ void CheckFragmentVariable(ModuleEditor& module, const Instruction& variable, co
 
 }  // namespace
 
-void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory) {
+void AssignInterfaceLayouts(EmulatedModule& module, Memory& memory) {
   CheckDecorations(module);
   std::set<uint32_t> vertex_inputs;
-  for (const Instruction& entry_point : module.context().module()->entry_points()) {
-    const auto stage = static_cast<spv::ExecutionModel>(entry_point.GetSingleWordInOperand(0));
-    for (uint32_t i = 3; i < entry_point.NumInOperands(); ++i) {
-      const Instruction& variable = *module.definition(entry_point.GetSingleWordInOperand(i));
+  for (const Instruction* entry_point : module.entry_points()) {
+    const auto stage = static_cast<spv::ExecutionModel>(WordOf(*entry_point, 0));
+    for (uint32_t i = 3; i < entry_point->NumInOperands(); ++i) {
+      const Instruction& variable = module.definition(WordOf(*entry_point, i));
       const Type& pointer = module.type(variable.type_id());
       if ((pointer.storage != StorageClass::Input && pointer.storage != StorageClass::Output) ||
           !module.type(pointer.element).holds_doubles) {
@@ -89,7 +80,7 @@ void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory) {
   }
 
   for (const uint32_t id : vertex_inputs) {
-    memory.Assign(*module.definition(id), Layout::kVertexInput);
+    memory.Assign(module.definition(id), Layout::kVertexInput);
     module.TellHost(
         "vertex input " + module.Describe(id) + " at location " +
         std::to_string(module.DecorationValue(id, Decoration::Location)) +
@@ -97,12 +88,8 @@ void AssignInterfaceLayouts(ModuleEditor& module, Memory& memory) {
         "bytes after the one before, with VK_FORMAT_R32G32B32A32_UINT for two doubles or "
         "VK_FORMAT_R32G32_UINT for one");
   }
-  for (Instruction& global : module.context().types_values()) {
-    const Type& pointer = module.type(global.type_id());
-    if (global.opcode() == OpVariable && pointer.storage == StorageClass::Uniform &&
-        module.FindDecoration(WithoutArrays(module, pointer.element), Decoration::Block)) {
-      memory.Assign(global, Layout::kUniformBlock);
-    }
+  for (Instruction* global : module.globals()) {
+    if (global->opcode() == OpVariable) memory.AssignIfUniformBlock(*global);
   }
 }
 

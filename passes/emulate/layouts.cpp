@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "source/opt/ir_context.h"
 #include "source/util/string_utils.h"
 
 namespace spirv_fix_f64::emulate {
@@ -23,12 +22,14 @@ uint32_t MemberCount(const Form* form) {
 
 }  // namespace
 
-Layouts::Layouts(ModuleEditor& module) : module_(module) {
+Layouts::Layouts(EmulatedModule& module) : module_(module) {
   // If one Workgroup variable is a block, all must be.
-  for (const Instruction& global : module.context().types_values()) {
-    const Type& pointer = module.type(global.type_id());
-    if (global.opcode() != OpVariable || pointer.storage != spv::StorageClass::Workgroup) continue;
-    workgroup_has_layout_ |= module.FindDecoration(pointer.element, Decoration::Block) != nullptr;
+  for (const Instruction* global : module.globals()) {
+    const Type& pointer = module.type(global->type_id());
+    if (!IsVariable(*global) || pointer.storage != spv::StorageClass::Workgroup) continue;
+    // An untyped one must be a block.
+    workgroup_has_layout_ |= global->opcode() == OpUntypedVariableKHR ||
+                             module.FindDecoration(pointer.element, Decoration::Block) != nullptr;
   }
 }
 
@@ -51,19 +52,30 @@ const Form* Layouts::DefaultForm(spv::StorageClass storage, uint32_t type) {
   }
 }
 
+const Form* Layouts::UntypedForm(spv::StorageClass storage, uint32_t type) {
+  if (storage == spv::StorageClass::Uniform) return FormOf(type, Layout::kUniformBlock);
+  // A descriptor heap can hold plain data too.
+  if (storage == spv::StorageClass::UniformConstant) return FormOf(type, Layout::kBuffer);
+  return DefaultForm(storage, type);
+}
+
 const Form* Layouts::FormOf(uint32_t id, Layout layout, MatrixLayout matrix) {
   const Type& type = module_.type(id);
   if (layout == Layout::kPrivate || !type.holds_double_vectors) return nullptr;
-  if (type.opcode == OpTypeVector) return Vector(type.rows, layout);
+  if (type.is_vector()) return Vector(type.rows, layout);
   if (type.opcode == OpTypeStruct || !HasOffsets(layout)) matrix = {};
 
   const std::tuple key = {id, layout, matrix.stride, matrix.row_major};
   if (const auto found = forms_.find(key); found != forms_.end()) return &found->second;
   if (type.opcode == OpTypeStruct) return &(forms_[key] = Struct(id, layout));
   if (type.opcode == OpTypeMatrix) return &(forms_[key] = Matrix(type, layout, matrix));
-  const uint32_t length =
-      type.opcode == OpTypeArray ? module_.definition(id)->GetSingleWordInOperand(1) : 0;
-  return &(forms_[key] = Array(FormOf(type.element, layout, matrix), length,
+  for (const Instruction* annotation : module_.annotations(id)) {
+    if (annotation->opcode() == OpDecorateId) {
+      module_.Refuse(module_.definition(id),
+                     "an array with vectors of doubles needs a literal stride");
+    }
+  }
+  return &(forms_[key] = Array(FormOf(type.element, layout, matrix), type.length,
                                module_.DecorationValue(id, Decoration::ArrayStride), layout));
 }
 
@@ -81,16 +93,19 @@ const Form* Layouts::Vector(uint32_t components, Layout layout) {
     form.kind = kMembers;
     return &form;
   }
+  if (components < 2 || components > 4) {
+    module_.Refuse("a long vector of doubles", "it cannot be passed between stages");
+  }
   form.kind = kLocations;
   const uint32_t location = module_.WordsType(4);
   if (components == 2) {
     form.type = location;
   } else if (layout == Layout::kVertexInput) {
-    form.type = module_.Declare(OpTypeArray, 0, IdOperands({location, module_.WordConstant(2)}));
+    form.type = module_.Declare(OpTypeArray, 0, {location, module_.WordConstant(2)});
   } else {
     // A dvec3 leaves half of its second location to other variables.
     const uint32_t rest = module_.WordsType(2 * components - 4);
-    form.type = module_.Declare(OpTypeStruct, 0, IdOperands({location, rest}));
+    form.type = module_.Declare(OpTypeStruct, 0, {location, rest});
   }
   return &form;
 }
@@ -108,37 +123,35 @@ Form Layouts::Array(const Form* element, uint32_t length, uint32_t stride, Layou
   const auto count = module_.ConstantValue(length);
   if (layout == Layout::kVertexInput && element->components > 2 && count) {
     const Ids operands = {module_.WordsType(4), module_.WordConstant(2 * *count)};
-    return {.kind = kLocationPairs,
-            .type = module_.Declare(OpTypeArray, 0, IdOperands(operands)),
-            .parts = {part}};
+    return {
+        .kind = kLocationPairs, .type = module_.Declare(OpTypeArray, 0, operands), .parts = {part}};
   }
   uint32_t element_type = element == nullptr ? module_.double_type() : element->type;
   // Metal can pad a struct to the stride, but not an array, and each struct to one stride only.
   if (HasOffsets(layout) && element != nullptr && element->kind != kStruct) {
     const Ids members(MemberCount(element),
                       element->kind == kMembers ? module_.double_type() : element_type);
-    element_type = module_.Declare(OpTypeStruct, 0, IdOperands(members));
+    element_type = module_.Declare(OpTypeStruct, 0, members);
     for (uint32_t i = 0; i < members.size(); ++i) {
       module_.Decorate(element_type, Decoration::Offset, i * kDoubleBytes, i);
     }
     part.member = 0;
   }
-  const uint32_t type = length == 0
-                            ? module_.Declare(OpTypeRuntimeArray, 0, IdOperands({element_type}))
-                            : module_.Declare(OpTypeArray, 0, IdOperands({element_type, length}));
+  const uint32_t type = length == 0 ? module_.Declare(OpTypeRuntimeArray, 0, {element_type})
+                                    : module_.Declare(OpTypeArray, 0, {element_type, length});
   if (HasOffsets(layout) && stride != 0) module_.Decorate(type, Decoration::ArrayStride, stride);
   return {.kind = kArray, .type = type, .parts = {part}};
 }
 
 Form Layouts::Struct(uint32_t id, Layout layout) {
-  std::vector<MatrixLayout> matrices(module_.definition(id)->NumInOperands());
+  std::vector<MatrixLayout> matrices(module_.definition(id).NumInOperands());
   for (const Instruction* annotation : module_.annotations(id)) {
-    const auto member = ModuleEditor::MemberOf(*annotation);
+    const auto member = MemberOf(*annotation);
     if (!member) continue;
-    const auto decoration = ModuleEditor::DecorationOf(*annotation);
-    if (decoration == Decoration::RowMajor) matrices[*member].row_major = true;
+    const auto decoration = DecorationOf(*annotation);
+    if (decoration == Decoration::RowMajor) matrices.at(*member).row_major = true;
     if (decoration == Decoration::MatrixStride) {
-      matrices[*member].stride = annotation->GetSingleWordInOperand(3);
+      matrices.at(*member).stride = WordOf(*annotation, 3);
     }
   }
 
@@ -153,7 +166,7 @@ Form Layouts::Struct(uint32_t id, Layout layout) {
                    : part->kind == kMembers ? module_.double_type()
                                             : part->type);
   }
-  form.type = module_.Declare(OpTypeStruct, 0, IdOperands(members));
+  form.type = module_.Declare(OpTypeStruct, 0, members);
   CopyAnnotations(id, form);
   return form;
 }
@@ -162,23 +175,26 @@ void Layouts::CopyAnnotations(uint32_t type, const Form& form) {
   for (const Instruction* annotation : module_.annotations(type)) {
     Operands operands(annotation->begin(), annotation->end());
     operands[0].words = {form.type};
-    const auto member = ModuleEditor::MemberOf(*annotation);
+    const auto member = MemberOf(*annotation);
     if (!member) {
       module_.Annotate(annotation->opcode(), operands);
       continue;
     }
-    const Form::Part& part = form.parts[*member];
-    const auto decoration = ModuleEditor::DecorationOf(*annotation);
+    const Form::Part& part = form.parts.at(*member);
+    const auto decoration = DecorationOf(*annotation);
     if (part.form != nullptr &&
         (decoration == Decoration::RowMajor || decoration == Decoration::ColMajor ||
          decoration == Decoration::MatrixStride)) {
       continue;
     }
     const uint32_t count = MemberCount(part.form);
+    if (count > 1 && annotation->opcode() == kOpMemberDecorateIdEXT) {
+      module_.Refuse(*annotation, "a vector of doubles in a uniform block needs a literal offset");
+    }
     for (uint32_t i = 0; i < count; ++i) {
       operands[1].words = {*part.member + i};
       if (decoration == Decoration::Offset) {
-        operands[3].words = {annotation->GetSingleWordInOperand(3) + i * kDoubleBytes};
+        operands[3].words = {WordOf(*annotation, 3) + i * kDoubleBytes};
       } else if (!decoration && count > 1) {
         const std::string name = annotation->GetInOperand(2).AsString() + "_" + std::to_string(i);
         operands[2].words = spvtools::utils::MakeVector(name);

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "passes/emulate/module_editor.h"
+#include "passes/emulate/emulated_module.h"
 
 namespace spirv_fix_f64::emulate {
 
@@ -62,10 +62,12 @@ struct Form {
 
 class Layouts {
  public:
-  explicit Layouts(ModuleEditor& module);
+  explicit Layouts(EmulatedModule& module);
 
   // What a pointer of this storage class points to, unless its variable says otherwise.
   const Form* DefaultForm(spv::StorageClass storage, uint32_t type);
+  // The same for an untyped pointer, which has only the type that an instruction gives it.
+  const Form* UntypedForm(spv::StorageClass storage, uint32_t type);
   const Form* FormOf(uint32_t type, Layout layout) { return FormOf(type, layout, {}); }
 
  private:
@@ -83,7 +85,7 @@ class Layouts {
   Form Struct(uint32_t type, Layout layout);
   void CopyAnnotations(uint32_t type, const Form& form);
 
-  ModuleEditor& module_;
+  EmulatedModule& module_;
   bool workgroup_has_layout_ = false;
   std::map<std::tuple<uint32_t, Layout, uint32_t, bool>, Form> forms_;
   std::map<std::pair<uint32_t, Layout>, Form> vectors_;

@@ -31,9 +31,19 @@ Operands Without(Operands access, spv::MemoryAccessMask bit) {
   using enum spv::MemoryAccessMask;
   if (!HasBit(access, bit)) return access;
   const bool follows_other = bit == MakePointerVisible && HasBit(access, MakePointerAvailable);
-  access.erase(access.begin() + 1 + (HasBit(access, Aligned) ? 1 : 0) + (follows_other ? 1 : 0));
+  const size_t scope = 1 + (HasBit(access, Aligned) ? 1 : 0) + (follows_other ? 1 : 0);
+  if (scope < access.size()) access.erase(access.begin() + static_cast<ptrdiff_t>(scope));
   access[0].words[0] &= ~static_cast<uint32_t>(bit);
   return access;
+}
+
+spv::Op ChainOpcode(const Place& place) {
+  return place.root_type != 0 ? OpUntypedAccessChainKHR : OpAccessChain;
+}
+
+Operands ChainOperands(const Place& place) {
+  const Ids start = place.root_type != 0 ? Ids{place.root_type, place.root} : Ids{place.root};
+  return Concatenate(start, IdOperands(place.path));
 }
 
 }  // namespace
@@ -48,6 +58,14 @@ void Memory::Assign(Instruction& variable, Layout layout) {
   virtual_.insert(id);
 }
 
+void Memory::AssignIfUniformBlock(Instruction& origin) {
+  const Type& pointer = module_.type(origin.type_id());
+  if (pointer.storage == spv::StorageClass::Uniform &&
+      module_.FindDecoration(module_.WithoutArrays(pointer.element), spv::Decoration::Block)) {
+    Assign(origin, Layout::kUniformBlock);
+  }
+}
+
 bool Memory::IsTracked(uint32_t pointer) const {
   if (places_.contains(pointer)) return true;
   const Type& type = module_.TypeOf(pointer);
@@ -57,85 +75,162 @@ bool Memory::IsTracked(uint32_t pointer) const {
          (module_.doubles_are_int64() ? pointee.holds_doubles : pointee.holds_double_vectors);
 }
 
-Place Memory::PlaceOf(uint32_t pointer) {
-  if (const auto found = places_.find(pointer); found != places_.end()) return found->second;
-  const Type& type = module_.TypeOf(pointer);
-  return {.root = pointer,
-          .path = {},
-          .storage = type.storage,
-          .non_uniform = module_.FindDecoration(pointer, spv::Decoration::NonUniform) != nullptr,
-          .type = type.element,
-          .form = layouts_.DefaultForm(type.storage, type.element)};
+bool Memory::HasForm(uint32_t pointer, uint32_t type) {
+  const bool is_untyped = module_.TypeOf(pointer).opcode == OpTypeUntypedPointerKHR;
+  return (is_untyped || IsTracked(pointer)) && PlaceOf(pointer, type).form != nullptr;
+}
+
+Place Memory::PlaceOf(uint32_t pointer, uint32_t type) {
+  const Type& pointer_type = module_.TypeOf(pointer);
+  const bool is_untyped = pointer_type.opcode == OpTypeUntypedPointerKHR;
+  if (const auto found = places_.find(pointer); found != places_.end()) {
+    if (!is_untyped || found->second.type == type) return found->second;
+    if (IsVirtual(pointer)) {
+      module_.Refuse(module_.definition(pointer),
+                     "it points into a matrix or vector of doubles "
+                     "that has a layout of its own, and is used as a pointer to another type");
+    }
+  }
+  if (is_untyped) return UntypedPlace(pointer, type);
+  Place place;
+  place.root = pointer;
+  place.storage = pointer_type.storage;
+  place.non_uniform = module_.FindDecoration(pointer, spv::Decoration::NonUniform) != nullptr;
+  place.type = pointer_type.element;
+  place.form = layouts_.DefaultForm(place.storage, place.type);
+  return place;
+}
+
+// A memory type has the same bytes at the same offsets, so an address needs no translation.
+Place Memory::UntypedPlace(uint32_t pointer, uint32_t type) {
+  Place place;
+  place.root = pointer;
+  place.storage = module_.TypeOf(pointer).storage;
+  place.non_uniform = module_.FindDecoration(pointer, spv::Decoration::NonUniform) != nullptr;
+  place.type = type;
+  place.form = layouts_.UntypedForm(place.storage, type);
+  // With no struct around it, a vector can be an array.
+  if (place.form != nullptr && place.form->kind == kMembers) {
+    place.form = layouts_.FormOf(type, Layout::kBuffer);
+  }
+  place.root_type = place.form != nullptr ? place.form->type : type;
+  return place;
 }
 
 bool Memory::Rewrite(Instruction& instruction) {
-  const auto id = [&](uint32_t i) { return instruction.GetSingleWordInOperand(i); };
+  if (instruction.opcode() == kOpBufferPointerEXT) AssignIfUniformBlock(instruction);
+  const auto id = [&](uint32_t i) { return WordOf(instruction, i); };
   switch (instruction.opcode()) {
     case OpAccessChain:
     case OpInBoundsAccessChain:
     case OpPtrAccessChain:
     case OpInBoundsPtrAccessChain:
-    case OpCopyObject:
       if (!IsTracked(id(0))) return false;
       RewriteChain(instruction);
       return true;
+    case OpCopyObject:
+      if (!IsTracked(id(0))) return false;
+      FinishChain(instruction, places_.contains(id(0)) ? places_[id(0)] : PlaceOf(id(0)));
+      return true;
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+    case OpUntypedPtrAccessChainKHR:
+    case OpUntypedInBoundsPtrAccessChainKHR:
+      if (!module_.type(id(0)).holds_double_vectors && !IsVirtual(id(1))) return false;
+      RewriteChain(instruction);
+      return true;
     case OpLoad:
-      if (!HasForm(id(0))) return false;
-      if (CanAccessWhole(instruction, instruction.type_id())) {
-        module_.Replace(instruction, Load(PlaceOf(id(0)), InOperands(instruction, 1)));
-      }
+      if (!HasForm(id(0), instruction.type_id())) return false;
+      RewriteLoad(instruction);
       return true;
     case OpStore:
-      if (!HasForm(id(0))) return false;
-      Store(instruction, id(0), id(1), InOperands(instruction, 2));
+      if (!HasForm(id(0), module_.TypeIdOf(id(1)))) return false;
+      Store(instruction, id(0), id(1), module_.TypeIdOf(id(1)), InOperands(instruction, 2));
       module_.Remove(instruction);
       return true;
     case OpCopyMemory:
-      if (!HasForm(id(0)) && !HasForm(id(1))) return false;
-      RewriteCopy(instruction);
-      return true;
-    case OpArrayLength: {
-      if (!HasForm(id(0))) return false;
-      const Place block = PlaceOf(id(0));
-      instruction.SetInOperand(0, {Address(block, block.form->type)});
-      instruction.SetInOperand(1, {*block.form->parts[id(1)].member});
-      return true;
-    }
+      return RewriteCopy(instruction);
+    case OpArrayLength:
+    case OpUntypedArrayLengthKHR:
+      return RewriteLength(instruction);
     default:
       return false;
   }
 }
 
+void Memory::RewriteLoad(Instruction& load) {
+  const Place place = PlaceOf(WordOf(load, 0), load.type_id());
+  RequireWholeAccess(load, place.type);
+  module_.Replace(load, Load(place, InOperands(load, 1)));
+}
+
+bool Memory::RewriteLength(Instruction& length) {
+  // The untyped one has the type of the block first.
+  const uint32_t first = length.opcode() == OpArrayLength ? 0 : 1;
+  const uint32_t pointer = WordOf(length, first);
+  const uint32_t type = first == 0 ? 0 : WordOf(length, 0);
+  if (!HasForm(pointer, type)) return false;
+  const Place block = PlaceOf(pointer, type);
+  if (first != 0) length.SetInOperand(0, {block.form->type});
+  length.SetInOperand(first, {Address(block, block.form->type)});
+  length.SetInOperand(first + 1,
+                      {block.form->parts.at(WordOf(length, first + 1)).member.value_or(0)});
+  return true;
+}
+
 void Memory::RewriteChain(Instruction& chain) {
-  const uint32_t base = chain.GetSingleWordInOperand(0);
-  Place place = PlaceOf(base);
-  uint32_t next = 1;
-  if (chain.opcode() == OpPtrAccessChain || chain.opcode() == OpInBoundsPtrAccessChain) {
-    if (IsVirtual(base)) return module_.Refuse(chain, "its base points into a matrix of doubles");
-    if (chain.NumInOperands() == 2) return;
-    place.root = module_.Emit(chain.opcode(), module_.TypeIdOf(base),
-                              {base, chain.GetSingleWordInOperand(next++)});
+  const spv::Op opcode = chain.opcode();
+  const bool is_untyped = module_.type(chain.type_id()).opcode == OpTypeUntypedPointerKHR;
+  const bool has_element = opcode == OpPtrAccessChain || opcode == OpInBoundsPtrAccessChain ||
+                           opcode == OpUntypedPtrAccessChainKHR ||
+                           opcode == OpUntypedInBoundsPtrAccessChainKHR;
+  uint32_t next = 0;
+  const uint32_t base_type = is_untyped ? WordOf(chain, next++) : 0;
+  const uint32_t base = WordOf(chain, next++);
+  Place place =
+      is_untyped && !IsVirtual(base) ? UntypedPlace(base, base_type) : PlaceOf(base, base_type);
+  if (is_untyped && place.type != base_type) {
+    module_.Refuse(chain, "it reads a matrix or vector of doubles as another type");
+  }
+  if (has_element) {
+    if (IsVirtual(base)) module_.Refuse(chain, "its base points into a matrix of doubles");
+    if (is_untyped) chain.SetInOperand(0, {place.root_type});
+    if (chain.NumInOperands() == next + 1) return;
+    Ids operands = {base, WordOf(chain, next++)};
+    if (is_untyped) operands.insert(operands.begin(), place.root_type);
+    place.root = module_.Emit(opcode, module_.TypeIdOf(base), operands);
     place.path.clear();
   }
-  while (next < chain.NumInOperands()) {
-    place = Step(std::move(place), chain.GetSingleWordInOperand(next++));
-  }
+  while (next < chain.NumInOperands()) place = Step(std::move(place), WordOf(chain, next++));
+  FinishChain(chain, std::move(place));
+}
 
+// Makes `chain` point to `place`, if a pointer of its type can.
+void Memory::FinishChain(Instruction& chain, Place place) {
   const uint32_t id = chain.result_id();
+  const bool is_untyped = module_.type(chain.type_id()).opcode == OpTypeUntypedPointerKHR;
+  const Form* usual = is_untyped ? layouts_.UntypedForm(place.storage, place.type)
+                                 : layouts_.DefaultForm(place.storage, place.type);
   const bool is_decorated = module_.FindDecoration(id, spv::Decoration::NonUniform) != nullptr;
-  if (place.form != layouts_.DefaultForm(place.storage, place.type)) {
+  if (place.form != usual || (usual != nullptr && usual->kind == kMembers) ||
+      is_untyped != (place.root_type != 0)) {
     virtual_.insert(id);
     module_.Remove(chain);
-  } else if (!place.path.empty()) {
+  } else if (!place.path.empty() || (is_untyped && chain.opcode() != OpCopyObject)) {
     if (place.non_uniform && !is_decorated) module_.Decorate(id, spv::Decoration::NonUniform);
-    chain.SetOpcode(OpAccessChain);
-    chain.SetInOperands(Concatenate({place.root}, IdOperands(place.path)));
+    chain.SetOpcode(ChainOpcode(place));
+    chain.SetInOperands(ChainOperands(place));
   }
   place.non_uniform |= is_decorated;
   places_[id] = std::move(place);
 }
 
-void Memory::RewriteCopy(Instruction& copy) {
+bool Memory::RewriteCopy(Instruction& copy) {
+  const uint32_t target = WordOf(copy, 0);
+  const uint32_t source = WordOf(copy, 1);
+  // One of the two may be untyped.
+  const uint32_t type = std::max(module_.TypeOf(target).element, module_.TypeOf(source).element);
+  if (!HasForm(target, type) && !HasForm(source, type)) return false;
   // A second set of memory operands is the source's. A single one serves both sides.
   Operands target_access = InOperands(copy, 2);
   Operands source_access = target_access;
@@ -144,16 +239,13 @@ void Memory::RewriteCopy(Instruction& copy) {
     source_access.erase(source_access.begin(), source_access.begin() + static_cast<ptrdiff_t>(i));
     target_access.erase(target_access.begin() + static_cast<ptrdiff_t>(i), target_access.end());
   }
-  const Place source = PlaceOf(copy.GetSingleWordInOperand(1));
-  const uint32_t target = copy.GetSingleWordInOperand(0);
-  if (source.type != PlaceOf(target).type) {
-    return module_.Refuse(copy, "it copies vectors of doubles through an untyped pointer");
-  }
-  if (!CanAccessWhole(copy, source.type)) return;
-  const uint32_t value =
-      Load(source, Without(source_access, spv::MemoryAccessMask::MakePointerAvailable));
-  Store(copy, target, value, Without(target_access, spv::MemoryAccessMask::MakePointerVisible));
+  RequireWholeAccess(copy, type);
+  const uint32_t value = Load(PlaceOf(source, type),
+                              Without(source_access, spv::MemoryAccessMask::MakePointerAvailable));
+  Store(copy, target, value, type,
+        Without(target_access, spv::MemoryAccessMask::MakePointerVisible));
   module_.Remove(copy);
+  return true;
 }
 
 Place Memory::Step(Place place, uint32_t index) {
@@ -162,17 +254,17 @@ Place Memory::Step(Place place, uint32_t index) {
   if (place.form == nullptr) {
     place.path.push_back(index);
   } else if (place.form->kind == kStruct) {
-    Enter(place, place.form->parts[constant.value_or(0)]);
+    Enter(place, place.form->parts.at(constant.value_or(0)));
   } else if (place.form->kind == kArray) {
     place.path.push_back(index);
-    Enter(place, place.form->parts[0]);
+    Enter(place, place.form->parts.at(0));
   } else if (place.form->kind == kLocationPairs) {
     place.first_location = values_.Index(index) * 2;
-    Enter(place, place.form->parts[0]);
+    Enter(place, place.form->parts.at(0));
   } else if (place.form->kind == kRows && place.pending != 0) {
     const uint32_t column = std::exchange(place.pending, 0);
     place.path.push_back(index);
-    Enter(place, place.form->parts[0]);
+    Enter(place, place.form->parts.at(0));
     return Step(std::move(place), column);
   } else if (place.form->kind == kMembers && constant && *constant < place.form->components) {
     place.path.push_back(module_.WordConstant(place.first_member + *constant));
@@ -204,8 +296,9 @@ Place Memory::Component(Place place, uint32_t index) {
 
 uint32_t Memory::Address(const Place& place, uint32_t type) {
   if (place.path.empty()) return place.root;
-  const uint32_t address = module_.Execute(OpAccessChain, module_.PointerType(place.storage, type),
-                                           Concatenate({place.root}, IdOperands(place.path)));
+  const uint32_t pointer_type = place.root_type != 0 ? module_.UntypedPointerType(place.storage)
+                                                     : module_.PointerType(place.storage, type);
+  const uint32_t address = module_.Execute(ChainOpcode(place), pointer_type, ChainOperands(place));
   if (place.non_uniform) module_.Decorate(address, spv::Decoration::NonUniform);
   return address;
 }
@@ -219,10 +312,9 @@ uint32_t Memory::WordAddress(Place place, uint32_t word) {
 
 std::optional<uint32_t> Memory::PartCount(uint32_t id) const {
   const Type& type = module_.type(id);
-  const Instruction& definition = *module_.definition(id);
+  const Instruction& definition = module_.definition(id);
   if (type.opcode == OpTypeStruct) return definition.NumInOperands();
-  if (type.opcode == OpTypeArray)
-    return module_.ConstantValue(definition.GetSingleWordInOperand(1));
+  if (type.opcode == OpTypeArray) return module_.ConstantValue(type.length);
   if (type.opcode == OpTypeRuntimeArray) return std::nullopt;
   return type.opcode == OpTypeMatrix ? type.columns : type.rows;
 }
@@ -244,18 +336,17 @@ uint64_t Memory::AccessCount(uint32_t id) {
   return access_counts_[id] = std::min(count, kMaxAccesses + 1);
 }
 
-bool Memory::CanAccessWhole(const Instruction& site, uint32_t type) {
-  if (AccessCount(type) <= kMaxAccesses) return true;
+void Memory::RequireWholeAccess(const Instruction& site, uint32_t type) {
+  if (AccessCount(type) <= kMaxAccesses) return;
   module_.Refuse(site, "it copies a whole array of vectors of doubles that has a specialized " +
                            ("length or over " + std::to_string(kMaxAccesses)) +
                            " components; copy the elements in a loop");
-  return false;
 }
 
 // A part is less aligned than the whole.
 Operands Memory::AccessFor(Operands access, uint32_t type) const {
   if (HasBit(access, spv::MemoryAccessMask::Aligned)) {
-    uint32_t& alignment = access[1].words[0];
+    uint32_t& alignment = access.at(1).words[0];
     alignment = std::min(alignment, module_.type(type).largest_scalar_bytes);
   }
   return access;
@@ -291,10 +382,10 @@ uint32_t Memory::Load(const Place& place, const Operands& access) {
   return values_.PackDouble(Choose(components, values_.Index(place.pending)));
 }
 
-void Memory::Store(const Instruction& site, uint32_t pointer, uint32_t value,
+void Memory::Store(const Instruction& site, uint32_t pointer, uint32_t value, uint32_t type,
                    const Operands& access) {
   using enum spv::ExecutionModel;
-  const Place place = PlaceOf(pointer);
+  const Place place = PlaceOf(pointer, type);
   if (place.form != nullptr && place.form->kind == kLocations && place.pending != 0 &&
       !module_.ConstantValue(place.pending) &&
       (module_.HasStage(TessellationControl) || module_.HasStage(MeshEXT) ||
@@ -302,9 +393,9 @@ void Memory::Store(const Instruction& site, uint32_t pointer, uint32_t value,
     module_.Refuse(site,
                    "it stores to a computed component of an output that invocations share; store "
                    "the whole vector of doubles, or use an array");
-  } else if (CanAccessWhole(site, place.type)) {
-    Store(place, value, access);
   }
+  RequireWholeAccess(site, place.type);
+  Store(place, value, access);
 }
 
 void Memory::Store(const Place& place, uint32_t value, const Operands& access) {

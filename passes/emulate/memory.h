@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "passes/emulate/emulated_module.h"
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module_editor.h"
 #include "passes/emulate/values.h"
 
 namespace spirv_fix_f64::emulate {
@@ -18,6 +18,8 @@ struct Place {
   // A pointer that exists, and an access chain from it.
   uint32_t root = 0;
   Ids path;
+  // If the chain is untyped, the memory type that it starts at.
+  uint32_t root_type = 0;
   spv::StorageClass storage = spv::StorageClass::Max;
   bool non_uniform = false;
   // As the input declares it.
@@ -34,27 +36,35 @@ struct Place {
 
 class Memory {
  public:
-  Memory(ModuleEditor& module, Values& values, Layouts& layouts)
+  Memory(EmulatedModule& module, Values& values, Layouts& layouts)
       : module_(module), values_(values), layouts_(layouts) {}
 
   // Gives a global variable another layout than the default of its storage class.
   void Assign(Instruction& variable, Layout layout);
+
+  // For a global variable, or a pointer to a buffer in a descriptor heap.
+  void AssignIfUniformBlock(Instruction& origin);
 
   // Returns false if `instruction` is not one that it has to change.
   bool Rewrite(Instruction& instruction);
   // Whether only Rewrite and Store can use this pointer, as its type no longer describes it.
   bool IsVirtual(uint32_t pointer) const { return virtual_.contains(pointer); }
 
-  Place PlaceOf(uint32_t pointer);
-  void Store(const Instruction& site, uint32_t pointer, uint32_t value,
+  // An untyped pointer is taken to point to a `type`.
+  Place PlaceOf(uint32_t pointer, uint32_t type = 0);
+  void Store(const Instruction& site, uint32_t pointer, uint32_t value, uint32_t type,
              const Operands& access = {});
 
  private:
   bool IsTracked(uint32_t pointer) const;
-  bool HasForm(uint32_t pointer) { return IsTracked(pointer) && PlaceOf(pointer).form != nullptr; }
+  bool HasForm(uint32_t pointer, uint32_t type);
   void RewriteChain(Instruction& chain);
-  void RewriteCopy(Instruction& copy);
+  void FinishChain(Instruction& chain, Place place);
+  void RewriteLoad(Instruction& load);
+  bool RewriteCopy(Instruction& copy);
+  bool RewriteLength(Instruction& length);
 
+  Place UntypedPlace(uint32_t pointer, uint32_t type);
   Place Step(Place place, uint32_t index);
   void Enter(Place& place, const Form::Part& part);
   Place Component(Place place, uint32_t index);
@@ -62,13 +72,13 @@ class Memory {
   uint32_t WordAddress(Place place, uint32_t word);
 
   std::optional<uint32_t> PartCount(uint32_t type) const;
-  bool CanAccessWhole(const Instruction& site, uint32_t type);
+  void RequireWholeAccess(const Instruction& site, uint32_t type);
   uint64_t AccessCount(uint32_t type);
   Operands AccessFor(Operands access, uint32_t type) const;
   uint32_t Load(const Place& place, const Operands& access);
   void Store(const Place& place, uint32_t value, const Operands& access);
 
-  ModuleEditor& module_;
+  EmulatedModule& module_;
   Values& values_;
   Layouts& layouts_;
   std::unordered_map<uint32_t, Place> places_;

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "passes/emulate/refusals.h"
-
 namespace spirv_fix_f64::emulate {
 namespace {
 
@@ -19,27 +17,21 @@ const Rules& AllRules() {
   return kRules;
 }
 
-std::string SetName(const ModuleEditor& module, const Instruction& instruction) {
-  if (instruction.opcode() != OpExtInst) return "";
-  return module.definition(instruction.GetSingleWordInOperand(0))->GetInOperand(0).AsString();
-}
-
-Operation OperationOf(const ModuleEditor& module, const Instruction& instruction) {
+Operation OperationOf(const EmulatedModule& module, const Instruction& instruction) {
   using enum Operation::Set;
   if (instruction.opcode() != OpExtInst) return instruction.opcode();
-  const std::string set = SetName(module, instruction);
-  return {set == "GLSL.std.450"                    ? kGlsl
+  const std::string_view set = module.SetOf(instruction);
+  return {set == kGlslSet                          ? kGlsl
           : set == "SPV_AMD_shader_trinary_minmax" ? kAmdMinMax
           : set == "SPV_AMD_shader_ballot"         ? kAmdBallot
                                                    : kOther,
-          instruction.GetSingleWordInOperand(1)};
+          WordOf(instruction, 1)};
 }
 
 // Such an instruction only describes its operands. DebugPrintf formats them.
-bool IsDescription(const ModuleEditor& module, const Instruction& instruction) {
-  const std::string set = SetName(module, instruction);
-  return (set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf") ||
-         set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
+bool IsDescription(const EmulatedModule& module, const Instruction& instruction) {
+  return module.IsNonSemantic(instruction) &&
+         module.SetOf(instruction) != "NonSemantic.DebugPrintf";
 }
 
 }  // namespace
@@ -48,20 +40,20 @@ void Rewrite::Return(uint32_t id) const {
   // A copy keeps the name, and the mark that an index differs between invocations.
   std::vector<Instruction*> obsolete;
   for (Instruction* annotation : module.annotations(site.result_id())) {
-    const auto decoration = ModuleEditor::DecorationOf(*annotation);
+    const auto decoration = DecorationOf(*annotation);
     if (decoration && decoration != spv::Decoration::NonUniform) obsolete.push_back(annotation);
   }
   if (obsolete.size() == module.annotations(site.result_id()).size()) {
     return module.Replace(site, id);
   }
   for (Instruction* annotation : obsolete) module.Remove(*annotation);
-  site.SetOpcode(OpCopyObject);
-  site.SetInOperands(IdOperands({id}));
+  TurnIntoCopy(site, id);
 }
 
 void Rewrite::Return(const Doubles& components) const {
+  const uint32_t packed = values.Pack(site.type_id(), components);
   values.Remember(site.result_id(), components);
-  Return(values.Pack(site.type_id(), components));
+  Return(packed);
 }
 
 void Rewrite::Return(const std::vector<Flag>& components) const {
@@ -71,7 +63,7 @@ void Rewrite::Return(const std::vector<Flag>& components) const {
 }
 
 void ApplyRule(const Rewrite& rewrite) {
-  ModuleEditor& module = rewrite.module;
+  EmulatedModule& module = rewrite.module;
   Instruction& site = rewrite.site;
   if (rewrite.memory.Rewrite(site)) return;
 
@@ -85,17 +77,18 @@ void ApplyRule(const Rewrite& rewrite) {
     if (has_virtual_pointer) module.Remove(site);
     return;
   }
-  CheckUntypedAccess(module, site);
   if (!has_doubles && !has_virtual_pointer) return;
+
+  if (rewrite.math.Has(site)) return rewrite.Return(rewrite.math.Emit(site, rewrite.values));
 
   const Operation operation = OperationOf(module, site);
   if (has_virtual_pointer && operation != GLSLstd450Modf && operation != GLSLstd450Frexp) {
-    return module.Refuse(site,
-                         "it needs a pointer to a matrix or vector of doubles that has a layout of "
-                         "its own; pass the value, or a pointer to the enclosing struct");
+    module.Refuse(site,
+                  "it needs a pointer to a matrix or vector of doubles that has a layout of "
+                  "its own; pass the value, or a pointer to the enclosing struct");
   }
   const auto rule = AllRules().find(operation);
-  if (rule == AllRules().end()) return module.Refuse(site, "it has no emulation on doubles");
+  if (rule == AllRules().end()) module.Refuse(site, "it has no emulation on doubles");
   rule->second(rewrite);
 }
 

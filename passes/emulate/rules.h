@@ -12,8 +12,9 @@
 #include <optional>
 #include <vector>
 
+#include "passes/emulate/emulated_module.h"
+#include "passes/emulate/math_calls.h"
 #include "passes/emulate/memory.h"
-#include "passes/emulate/module_editor.h"
 #include "passes/emulate/values.h"
 
 namespace spirv_fix_f64::emulate {
@@ -38,7 +39,7 @@ struct Operation {
 struct Rewrite {
   // Those of an extended instruction start after its set and number.
   uint32_t ArgumentCount() const { return site.NumInOperands() - FirstArgument(); }
-  uint32_t Argument(uint32_t i) const { return site.GetSingleWordInOperand(FirstArgument() + i); }
+  uint32_t Argument(uint32_t i) const { return WordOf(site, FirstArgument() + i); }
   uint32_t FirstArgument() const { return site.opcode() == OpExtInst ? 2 : 0; }
   const Type& ArgumentType(uint32_t i) const { return module.TypeOf(Argument(i)); }
   Doubles Unpack(uint32_t i) const { return values.Unpack(Argument(i)); }
@@ -48,9 +49,10 @@ struct Rewrite {
   void Return(const Doubles& components) const;
   void Return(const std::vector<Flag>& components) const;
 
-  ModuleEditor& module;
+  EmulatedModule& module;
   Values& values;
   Memory& memory;
+  const MathCalls& math;
   Instruction& site;
 };
 
@@ -72,7 +74,7 @@ void ApplyRule(const Rewrite& rewrite);
 
 // A float or double of any width, as a double.
 Doubles Widen(const Rewrite& rewrite, uint32_t id);
-// Doubles as floats or halves of the given type.
+// Doubles as narrower floats of the given type.
 uint32_t Narrow(const Rewrite& rewrite, uint32_t type, const Doubles& components);
 
 }  // namespace spirv_fix_f64::emulate

@@ -17,19 +17,19 @@ uint32_t Repeat(const Rewrite& rewrite, uint32_t type, size_t component, ToWords
   for (auto& operand : operands) {
     uint32_t& id = operand.words[0];
     if (operand.type != SPV_OPERAND_TYPE_ID || !rewrite.module.TypeOf(id).is_double()) continue;
-    id = rewrite.values.ToWordVector(to_words(rewrite.values.Unpack(id)[component]));
+    id = ToWordVector(BitsOf(to_words(rewrite.values.Unpack(id)[component])));
   }
   return rewrite.module.Execute(rewrite.site.opcode(), type, operands);
 }
 
 void Exchange(const Rewrite& rewrite) {
   if (!rewrite.result_type().is_double()) {
-    return rewrite.module.Refuse(rewrite.site, "only the values it exchanges can be doubles");
+    rewrite.module.Refuse(rewrite.site, "only the values it exchanges can be doubles");
   }
   Doubles results;
   for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
-    results.push_back(rewrite.values.FromWordVector(
-        Repeat(rewrite, rewrite.module.WordsType(2), i, [](F64 x) { return x; })));
+    results.push_back(AsDouble(
+        FromWordVector(Repeat(rewrite, rewrite.module.WordsType(2), i, [](F64 x) { return x; }))));
   }
   rewrite.Return(results);
 }
@@ -71,7 +71,7 @@ struct Group {
     return Run(max, reduction(), Select(where, value, U32(0)));
   }
 
-  ModuleEditor& module;
+  EmulatedModule& module;
   spv::Op add;
   spv::Op max;
   uint32_t scope;
@@ -125,16 +125,17 @@ F64 CombineCluster(const Group& group, Combination combination, F64 x) {
 
 Rule Combine(spv::Op add, spv::Op max, Combination combination) {
   return [=](const Rewrite& rewrite) {
-    ModuleEditor& module = rewrite.module;
+    EmulatedModule& module = rewrite.module;
     const auto operation = static_cast<GroupOperation>(rewrite.Argument(1));
     if (operation > GroupOperation::ClusteredReduce) {
-      return module.Refuse(rewrite.site, "partitioned operations have no emulation on doubles");
+      module.Refuse(rewrite.site, "partitioned operations have no emulation on doubles");
     }
     const bool is_clustered = operation == GroupOperation::ClusteredReduce;
     const Group group = {
         module, add, max, rewrite.Argument(0), operation, is_clustered ? rewrite.Argument(3) : 0};
-    const void* key = module.FunctionKey({static_cast<uint32_t>(rewrite.site.opcode()), group.scope,
-                                          rewrite.Argument(1), group.cluster_size});
+    const void* key =
+        module.emitter().FunctionKey({static_cast<uint32_t>(rewrite.site.opcode()), group.scope,
+                                      rewrite.Argument(1), group.cluster_size});
     const auto body = [&](const Ids& x) {
       return IdsOf(
           (is_clustered ? CombineCluster : CombineInOrder)(group, combination, FromIds<F64>(x)));

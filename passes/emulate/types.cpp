@@ -1,22 +1,13 @@
 #include "passes/emulate/types.h"
 
 #include <map>
-#include <memory>
-#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "source/opcode.h"
-#include "source/opt/ir_context.h"
+#include "ir/unused.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
-
-std::vector<Instruction*> Globals(ModuleEditor& module) {
-  std::vector<Instruction*> globals;
-  for (Instruction& global : module.context().types_values()) globals.push_back(&global);
-  return globals;
-}
 
 void Become(Instruction& type, const Instruction& model) {
   type.SetOpcode(model.opcode());
@@ -24,10 +15,13 @@ void Become(Instruction& type, const Instruction& model) {
 }
 
 // Keeps the order, but for what has to come earlier.
-void SortByUse(ModuleEditor& module) {
-  const std::vector<Instruction*> globals = Globals(module);
+void SortByUse(EmulatedModule& module) {
+  const std::vector<Instruction*> globals = module.globals();
   std::unordered_map<uint32_t, Instruction*> waiting;
-  for (Instruction* global : globals) waiting[global->result_id()] = global;
+  for (Instruction* global : globals) {
+    // Debug information may refer forward, and stays in its order.
+    if (!module.IsNonSemantic(*global)) waiting[global->result_id()] = global;
+  }
   std::unordered_set<uint32_t> forward_pointers;
 
   const auto place = [&](const auto& self, Instruction* global) -> void {
@@ -37,30 +31,36 @@ void SortByUse(ModuleEditor& module) {
       if (found != waiting.end() && !forward_pointers.contains(*id)) self(self, found->second);
     };
     if (global->opcode() == OpTypeForwardPointer) {
-      forward_pointers.insert(global->GetSingleWordInOperand(0));
-    } else if (global->opcode() != OpExtInstWithForwardRefsKHR) {
+      forward_pointers.insert(WordOf(*global, 0));
+    } else {
       global->ForEachId(place_operand);
     }
-    global->RemoveFromList();
-    module.context().module()->AddGlobalValue(std::unique_ptr<Instruction>(global));
+    module.MoveAfterGlobals(*global);
   };
+  // Of equal types the first stays, and a pinned one must.
   for (Instruction* global : globals) {
-    if (global->result_id() == 0 || waiting.contains(global->result_id())) place(place, global);
+    const uint32_t id = global->result_id();
+    if (module.IsPinned(id) && module.type(id).scalar != 0 && waiting.contains(id))
+      place(place, global);
+  }
+  for (Instruction* global : globals) {
+    const uint32_t id = global->result_id();
+    if (id == 0 || module.IsNonSemantic(*global) || waiting.contains(id)) place(place, global);
   }
 }
 
 // SPIR-V allows no two equal types of these kinds.
-void MergeEqualTypes(ModuleEditor& module) {
+void MergeEqualTypes(EmulatedModule& module) {
   std::map<Ids, uint32_t> first_of_kind;
-  for (Instruction& type : module.context().types_values()) {
+  for (Instruction* global : module.globals()) {
+    Instruction& type = *global;
     const spv::Op opcode = type.opcode();
     if (opcode != OpTypeInt && opcode != OpTypeFloat && opcode != OpTypeVector &&
         opcode != OpTypeFunction)
       continue;
     type.ForEachInId([&](uint32_t* id) { *id = module.ReplacementOf(*id); });
     Ids key = {static_cast<uint32_t>(opcode)};
-    for (uint32_t i = 0; i < type.NumInOperands(); ++i)
-      key.push_back(type.GetSingleWordInOperand(i));
+    for (uint32_t i = 0; i < type.NumInOperands(); ++i) key.push_back(WordOf(type, i));
     const auto [first, is_first] = first_of_kind.emplace(std::move(key), type.result_id());
     if (!is_first) module.Replace(type, first->second);
   }
@@ -68,48 +68,29 @@ void MergeEqualTypes(ModuleEditor& module) {
 }
 
 // An unused type can be invalid: a block that lost its layout to a memory type, say.
-void RemoveUnused(ModuleEditor& module) {
-  std::vector<uint32_t> uses(module.context().module()->IdBound());
-  const auto count = [&](const Instruction& instruction, uint32_t change) {
-    instruction.ForEachId([&](const uint32_t* id) { uses[*id] += change; });
-    uses[instruction.result_id()] -= change;
-  };
-  module.context().module()->ForEachInst(
-      [&](const Instruction* instruction) {
-        count(*instruction, 1);
-        if (instruction->opcode() == OpName || instruction->opcode() == OpMemberName ||
-            ModuleEditor::DecorationOf(*instruction)) {
-          --uses[instruction->GetSingleWordInOperand(0)];
-        }
-      },
-      /*run_on_debug_line_insts=*/true);
-
+void RemoveUnusedDoubles(EmulatedModule& module) {
   const auto holds_doubles = [&](uint32_t id) {
     return module.type(id).holds_doubles || module.type(module.type(id).element).holds_doubles;
   };
-  const std::vector<Instruction*> globals = Globals(module);
-  for (Instruction* global : globals | std::views::reverse) {
-    const uint32_t id = global->result_id();
-    const spv::Op opcode = global->opcode();
+  RemoveUnused(module, [&](const Instruction& global) {
+    const uint32_t id = global.result_id();
     // Hosts find specialization constants by reflection, used or not.
-    const bool is_removable = spvOpcodeGeneratesType(opcode) ||
-                              (spvOpcodeIsConstant(opcode) && !spvOpcodeIsSpecConstant(opcode));
-    if (!is_removable || uses[id] != 0 ||
-        (module.IsFromInput(id) && !holds_doubles(id) && !holds_doubles(global->type_id()))) {
-      continue;
-    }
-    count(*global, ~0U);
-    module.Remove(*global);
-  }
-  module.ApplyEdits();
+    if (module.type(id).opcode == OpNop && !IsFixedConstant(global)) return false;
+    return !module.IsFromInput(id) || holds_doubles(id) || holds_doubles(global.type_id());
+  });
 }
 
 }  // namespace
 
-void ReplaceTypes(ModuleEditor& module, Layouts& layouts) {
-  const std::vector<Instruction*> globals = Globals(module);
+void ReplaceTypes(EmulatedModule& module, Layouts& layouts) {
+  const std::vector<Instruction*> globals = module.globals();
   for (Instruction* global : globals) {
     const Type& type = module.type(global->result_id());
+    if (global->opcode() == OpUntypedVariableKHR && global->NumInOperands() > 1) {
+      const auto storage = spv::StorageClass(WordOf(*global, 0));
+      const Form* form = layouts.UntypedForm(storage, WordOf(*global, 1));
+      if (form != nullptr && form->type != 0) global->SetInOperand(1, {form->type});
+    }
     if (type.opcode != OpTypePointer || !module.IsFromInput(global->result_id())) continue;
     if (const Form* form = layouts.DefaultForm(type.storage, type.element)) {
       global->SetInOperand(1, {form->type});
@@ -119,25 +100,25 @@ void ReplaceTypes(ModuleEditor& module, Layouts& layouts) {
     const Type& type = module.type(global->result_id());
     if (!type.holds_doubles || !module.IsFromInput(global->result_id())) continue;
     if (type.opcode == OpTypeFloat) {
-      Become(*global, *module.definition(module.doubles_are_int64() ? module.Int64Type()
-                                                                    : module.WordsType(2)));
+      Become(*global, module.definition(module.doubles_are_int64() ? module.Int64Type()
+                                                                   : module.WordsType(2)));
     } else if (type.is_double()) {
-      const uint32_t length = module.WordConstant(global->GetSingleWordInOperand(1));
+      const uint32_t length = module.WordConstant(type.is_matrix() ? type.columns : type.rows);
       global->SetOpcode(OpTypeArray);
       global->SetInOperands(IdOperands({type.element, length}));
     } else if (type.holds_double_vectors) {
       // Its memory types have taken over its layout.
       for (Instruction* annotation : module.annotations(global->result_id())) {
-        if (ModuleEditor::DecorationOf(*annotation)) module.Remove(*annotation);
+        if (DecorationOf(*annotation)) module.Remove(*annotation);
       }
     }
   }
 }
 
-void TidyDeclarations(ModuleEditor& module) {
+void TidyDeclarations(EmulatedModule& module) {
   SortByUse(module);
   MergeEqualTypes(module);
-  RemoveUnused(module);
+  RemoveUnusedDoubles(module);
 }
 
 }  // namespace spirv_fix_f64::emulate

@@ -1,17 +1,17 @@
 // The declarations of types, once no code needs the old ones.
 #pragma once
 
+#include "passes/emulate/emulated_module.h"
 #include "passes/emulate/layouts.h"
-#include "passes/emulate/module_editor.h"
 
 namespace spirv_fix_f64::emulate {
 
 // Turns doubles into words and their vectors and matrices into arrays, each under its old id, and
 // points pointers at the memory types.
-void ReplaceTypes(ModuleEditor& module, Layouts& layouts);
+void ReplaceTypes(EmulatedModule& module, Layouts& layouts);
 
 // Puts each declaration before its uses, merges the types that have become equal, and removes what
 // emulation left unused.
-void TidyDeclarations(ModuleEditor& module);
+void TidyDeclarations(EmulatedModule& module);
 
 }  // namespace spirv_fix_f64::emulate

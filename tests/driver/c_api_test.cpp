@@ -71,6 +71,63 @@ TEST(CApi, GivesMetalAndNotes) {
   EXPECT_THAT(Call(module, &options)->error, HasSubstr("absent"));
 }
 
+TEST(CApi, TakesEveryOptionAsText) {
+  const char* const flags[] = {"--outline", "--strip-debug", "--widen", nullptr};
+  spirv_fix_f64_options given = {};
+  given.optimizer_flags = flags;
+  Options options;
+  options.outline = options.widen = true;
+  options.optimizer_flags = {"--strip-debug"};
+  EXPECT_EQ(WordsOf(Call(kNarrowed.Words(), &given)), fix(kNarrowed.Words(), options).words);
+
+  const char* const environment[] = {"--target-env=vulkan1.0", nullptr};
+  given.optimizer_flags = environment;
+  EXPECT_THAT(Call(kNarrowed.Words(), &given)->error, HasSubstr("version 1.3"));
+}
+
+TEST(CApi, GivesFindingsAndSplitConstantsAsData) {
+  const Spirv module = CompileGlsl(R"(#version 450
+    #extension GL_GOOGLE_include_directive : require
+    #include "spirv-fix-f64/math.glsl"
+    layout(constant_id = 4) const double scale = 2;
+    layout(binding = 0) buffer Values { double x; };
+    void main() { x = exp(x * scale); })",
+                                   "comp", {"-g"});
+  const Result checked(spirv_fix_f64_check(module.data(), module.size(), nullptr),
+                       spirv_fix_f64_free);
+  spirv_fix_f64_options options = {};
+  options.flags = SPIRV_FIX_F64_EMULATE;
+  const Result fixed = Call(module, &options);
+  for (const spirv_fix_f64_result* result : {checked.get(), fixed.get()}) {
+    ASSERT_EQ(result->finding_count, 1);
+    const spirv_fix_f64_finding& finding = *result->findings[0];
+    EXPECT_EQ(finding.kind, SPIRV_FIX_F64_FINDING_MATH);
+    EXPECT_STREQ(finding.instruction, "Exp");
+    EXPECT_STREQ(finding.function, "main");
+    EXPECT_STREQ(finding.file, "shader.comp");
+    EXPECT_EQ(finding.line, 6);
+    EXPECT_STREQ(result->unvalidated, nullptr);
+  }
+  EXPECT_EQ(checked->words, nullptr);
+  ASSERT_EQ(fixed->split_constant_count, 1);
+  EXPECT_THAT(fixed->split_constants[0], testing::FieldsAre(4, 32772));
+}
+
+TEST(CApi, FixesAModuleThatIsNewerThanItsValidator) {
+  const Result result = Call(Sample{.capabilities = "!0x00020011 !60000"}.Words());
+  EXPECT_EQ(result->fixed_count, 1);
+  EXPECT_THAT(result->unvalidated, HasSubstr("capability 60000"));
+  EXPECT_THAT(result->notes, HasSubstr("could not be validated"));
+}
+
+// Programs built against version 0.1.0 have these offsets compiled in.
+TEST(CApi, KeepsItsLayout) {
+  constexpr size_t kSlot = sizeof(void*);
+  EXPECT_EQ(sizeof(spirv_fix_f64_options), 5 * kSlot);
+  EXPECT_EQ(offsetof(spirv_fix_f64_options, msl_entry), 4 * kSlot);
+  EXPECT_EQ(offsetof(spirv_fix_f64_result, changed), 6 * kSlot);
+}
+
 TEST(CApi, ReportsWrongUse) {
   EXPECT_THAT(Call({})->error, HasSubstr("empty"));
   EXPECT_THAT(Result(spirv_fix_f64_fix(nullptr, 9, nullptr), spirv_fix_f64_free)->error,
@@ -85,7 +142,7 @@ TEST(CApi, ReportsWrongUse) {
 
 TEST(CApi, ExportsOnlyItsOwnSymbols) {
   EXPECT_EQ(RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
-            "spirv_fix_f64_fix\nspirv_fix_f64_free\nspirv_fix_f64_version\n");
+            "spirv_fix_f64_check\nspirv_fix_f64_fix\nspirv_fix_f64_free\nspirv_fix_f64_version\n");
 }
 
 TEST(CApi, HeaderIsC89) {

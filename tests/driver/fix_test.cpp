@@ -29,13 +29,6 @@ auto Is(Finding::Kind kind, const std::string& instruction) {
   return AllOf(Field(&Finding::kind, kind), Field(&Finding::instruction, instruction));
 }
 
-// With a capability and an instruction that no SPIRV-Tools knows.
-Spirv FromTheFuture(Sample sample, const std::string& extension) {
-  sample.capabilities = "!0x00020011 !60000\n" + extension;
-  sample.body += "\n%unused = OpCopyObject %double %x\n!0x0002EA60 !1";
-  return sample.Words();
-}
-
 TEST(Fix, ServesRealCompilersOutputByDefault) {
   for (const char* folder : {"test_shaders/cubecl", "test_shaders/naga"}) {
     for (const auto& entry : std::filesystem::directory_iterator(SourcePath(folder))) {
@@ -91,6 +84,8 @@ TEST(Fix, FixesBitInstructionsForVulkan) {
   ASSERT_EQ(result.error, "");
   EXPECT_THAT(result.fixed, ElementsAre(Is(Finding::Kind::kBits, "FindUMsb"),
                                         Is(Finding::Kind::kBits, "OpBitCount")));
+  EXPECT_THAT(result.fixed, ElementsAre(Field(&Finding::legal_with, ""),
+                                        Field(&Finding::legal_with, "maintenance9")));
 }
 
 TEST(Fix, NamesADerivativeThatItCannotFix) {
@@ -219,25 +214,13 @@ TEST(Fix, LeavesOpenClKernelsAlone) {
   EXPECT_THAT(fix(module, metal).error, HasSubstr("clspv"));
 }
 
-TEST(Fix, PassesOnANewerModuleThatNeedsNoChange) {
-  const std::string extension = "OpExtension \"SPV_KHR_from_the_future\"";
-  const Spirv module = FromTheFuture(kNeedsNothing, extension);
-  EXPECT_EQ(fix(module).words, module);
-
-  const auto names_the_remedy =
-      AllOf(HasSubstr("SPV_KHR_from_the_future"), HasSubstr("SPIRV_FIX_F64_SPIRV_RELEASE"));
-  EXPECT_THAT(fix(module, With(&Options::emulate_f64)).error, names_the_remedy);
-  const Spirv broken = FromTheFuture(kNeedsFixing, extension);
-  EXPECT_THAT(fix(broken).error, names_the_remedy);
-  EXPECT_THAT(check(broken).findings, ElementsAre(Is(Finding::Kind::kMath, "Exp")));
-  // Here SPIRV-Tools understands every instruction, so nothing stands in the way.
-  EXPECT_TRUE(fix(Sample{.capabilities = extension}.Words()).changed);
-}
-
-TEST(Fix, UnknownInstructionsWithoutAnExtensionAreDamage) {
-  const Spirv module = FromTheFuture(kNeedsNothing, "");
-  EXPECT_THAT(fix(module).error, HasSubstr("invalid SPIR-V"));
-  EXPECT_EQ(fix(module, With(&Options::skip_validation)).words, module);
+TEST(Fix, PassesOnADamagedModuleOnlyIfAskedToAndItHasNothingToFix) {
+  const std::string damage = "\n%unused = OpCopyObject %double %nowhere";
+  const Spirv harmless = Sample{.body = kNeedsNothing.body + damage}.Words();
+  EXPECT_THAT(fix(harmless).error, HasSubstr("invalid SPIR-V"));
+  EXPECT_EQ(fix(harmless, With(&Options::skip_validation)).words, harmless);
+  const Spirv broken = Sample{.body = kNeedsFixing.body + damage}.Words();
+  EXPECT_THAT(check(broken, With(&Options::skip_validation)).error, HasSubstr("never defined"));
 }
 
 TEST(Fix, RefusesEveryTruncation) {

@@ -2,9 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
-#include <regex>
-#include <set>
-#include <sstream>
 #include <stdexcept>
 
 #include "numerics/catalogue.h"
@@ -45,14 +42,6 @@ TEST(Lowering, IsDeterministicAndLeavesItsOutputAlone) {
   EXPECT_EQ(Lower(lowered), lowered);
 }
 
-// C++ compilers evaluate a call's arguments in different orders, and so trace them.
-std::multiset<std::string> InAnyOrder(const std::string& assembly) {
-  std::istringstream text(std::regex_replace(assembly, std::regex("(%|_struct_)[0-9]+"), "$1"));
-  std::multiset<std::string> lines;
-  for (std::string line; std::getline(text, line);) lines.insert(line);
-  return lines;
-}
-
 // Shows a reviewer what a change does to the output. The drivers' tests say whether it is right.
 TEST(Lowering, MatchesTheGoldenFiles) {
   for (const std::string function : {"Exp", "Tanh"}) {
@@ -61,8 +50,7 @@ TEST(Lowering, MatchesTheGoldenFiles) {
                   .Assembled()));
     const auto path = SourcePath("golden/" + function + ".spvasm");
     if (std::getenv("SPIRV_FIX_F64_UPDATE_GOLDEN") != nullptr) WriteFile(path, text);
-    EXPECT_EQ(InAnyOrder(text), InAnyOrder(ReadFile(path)))
-        << "SPIRV_FIX_F64_UPDATE_GOLDEN=1 rewrites " << path;
+    EXPECT_EQ(text, ReadFile(path)) << "SPIRV_FIX_F64_UPDATE_GOLDEN=1 rewrites " << path;
   }
 }
 

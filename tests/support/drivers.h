@@ -43,9 +43,9 @@ void PrepareToOpen(const Driver& driver);
 std::optional<std::filesystem::path> CondaPrefix();
 
 inline constexpr char kNeedsConda[] =
-    "conda-forge's lavapipe, spirv-val and validation layer are missing. To get them:\n"
+    "conda-forge's lavapipe, SPIR-V tools and validation layer are missing. To get them:\n"
     "  export SPIRV_FIX_F64_CONDA=~/.cache/spirv-fix-f64/conda\n"
     "  micromamba create -p \"$SPIRV_FIX_F64_CONDA\" -c conda-forge \\\n"
-    "    mesa-lavapipe spirv-tools vulkan-validation-layers";
+    "    glslang mesa-lavapipe spirv-tools vulkan-validation-layers";
 
 }  // namespace spirv_fix_f64::test

@@ -50,7 +50,8 @@ VkPipelineCreateFlags CaptureFlags(const Device& device, const Shader& shader) {
 
 VkPipelineShaderStageCreateInfo Pipeline::AddStage(const Shader& shader,
                                                    VkShaderStageFlagBits stage) {
-  const spirv_cross::Compiler module(shader.code);
+  const spirv_cross::Compiler module(shader.same_interface.empty() ? shader.code
+                                                                   : shader.same_interface);
   const spirv_cross::ShaderResources resources = module.get_shader_resources();
   const auto declare = [&](const auto& buffers, VkDescriptorType type) {
     for (const spirv_cross::Resource& buffer : buffers) {

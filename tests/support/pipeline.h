@@ -31,6 +31,7 @@ struct Shader {
   std::string entry_point = {};                   // By default the first one for the stage.
   std::map<uint32_t, Bytes> specialization = {};  // By SpecId: {{0, BytesOf(1.5)}}.
   bool keep_assembly = false;
+  Spirv same_interface = {};  // Gives the layout, if SPIRV-Cross cannot read `code`.
 };
 
 struct Binding {

@@ -10,6 +10,7 @@
 
 #include "spirv-fix-f64/optimizer.h"
 #include "tools/cli/files.h"
+#include "tools/cli/option_rows.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -86,7 +87,6 @@ Strings OptimizerFlags(const Strings& words, const Strings& left_over) {
 std::optional<Arguments> ParseArguments(const Strings& words) {
   Arguments arguments;
   Options& options = arguments.options;
-  MslOptions msl;
 
   CLI::App app("Repairs and emulates double-precision math in SPIR-V.", "spirv-fix-f64");
   app.allow_extras()->footer(kFooter);
@@ -103,25 +103,16 @@ std::optional<Arguments> ParseArguments(const Strings& words) {
   auto* check = app.add_flag("--check", arguments.check, "List what needs fixing; write nothing")
                     ->excludes(output);
   app.add_flag("-q,--quiet", arguments.quiet, "Do not say what was fixed");
-  app.add_option("--target-env", options.target_env, "Validate strictly for this, as vulkan1.3")
-      ->type_name("ENV");
-  app.add_flag("--skip-validation", options.skip_validation, "Do not validate input and output");
-  app.add_flag("--outline", options.outline, "Call shared functions instead of expanding inline");
-  app.add_flag("--widen", options.widen, "Restore doubles where a compiler computed in float");
   app.add_flag(kLowerFlag)->description("Lower at this point among the pass flags, not last");
-  app.add_flag(kEmulateFlag, options.emulate_f64, "Compute doubles with 32-bit integers");
   auto* metal = app.add_option("--msl", arguments.msl_output, "Write Metal, with doubles emulated")
                     ->type_name("FILE")
                     ->excludes(check);
-  app.add_option("--msl-version", msl.version, "Metal language version")
-      ->type_name("X.Y")
-      ->needs(metal);
-  app.add_flag("--msl-ios", msl.ios, "Write Metal for iOS instead of macOS")->needs(metal);
   app.add_flag("--msl-check", arguments.check_msl, "Compile the Metal with xcrun, on macOS")
       ->needs(metal);
-  app.add_option("--entry", msl.entry, "The entry point to write as Metal")
-      ->type_name("NAME[:STAGE]")
-      ->needs(metal);
+  for (const OptionRow& row : OptionTable()) {
+    auto* option = AddOption(app, row, [&](const std::string& value) { row.set(options, value); });
+    if (row.is_for_metal) option->needs(metal);
+  }
 
   const Strings normal = Normalize(words);
   try {
@@ -138,7 +129,7 @@ std::optional<Arguments> ParseArguments(const Strings& words) {
     throw std::runtime_error("nothing to do: give -o FILE, --msl FILE or --check");
   }
   if (!arguments.msl_output.empty()) {
-    options.msl = msl;
+    if (!options.msl) options.msl.emplace();
     // Saves making a native module that nobody wants.
     options.emulate_f64 |= arguments.output.empty();
     if (IsSameFile(arguments.msl_output, arguments.output)) {

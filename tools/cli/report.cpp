@@ -29,7 +29,9 @@ std::string DescribeFinding(const Finding& finding) {
     text += ": ";
   }
   if (finding.kind == Finding::Kind::kNarrowed) text += "note: ";
-  text += finding.instruction + Fault(finding.kind) + " (%" + std::to_string(finding.result_id);
+  text += finding.instruction + Fault(finding.kind);
+  if (!finding.legal_with.empty()) text += " without " + finding.legal_with;
+  text += " (%" + std::to_string(finding.result_id);
   if (!finding.function.empty()) text += " in " + finding.function;
   return text + ")";
 }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "spirv-fix-f64/text.h"
+#include "tools/cli/option_rows.h"
 #include "tools/layer/settings.h"
 
 #ifdef _WIN32
@@ -117,9 +118,13 @@ bool ApplyFlags(std::span<char*> flags) {
   app.footer(
       "After the options: [--] COMMAND [ARGUMENT...]\n"
       "Exit status: the command's; 127 if it is not found, 126 if it cannot be run.");
-  for (const layer::Switch& option : layer::kSwitches) {
-    app.add_flag_callback(option.flag, [&] { SetVariable(option.variable, "1"); }, option.help);
+  for (const OptionRow& row : OptionTable()) {
+    if (row.variable == nullptr) continue;
+    AddOption(app, row, [&](const std::string& value) { SetVariable(row.variable, value); });
   }
+  app.add_flag_callback(
+      "--verbose", [] { SetVariable(layer::kVerboseVariable, "1"); },
+      "Say on standard error what is fixed");
   try {
     app.parse(std::vector<std::string>(flags.rbegin(), flags.rend()));
     return true;

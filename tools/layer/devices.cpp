@@ -12,15 +12,6 @@
 namespace spirv_fix_f64::layer {
 namespace {
 
-Settings ReadSettings() {
-  Settings settings;
-  for (const Switch& option : kSwitches) {
-    const char* value = std::getenv(option.variable);
-    settings.*option.setting = value && *value && std::string_view(value) != "0";
-  }
-  return settings;
-}
-
 // Takes this layer's link off the list that the loader made, and owns, for that purpose.
 template <typename LoaderInfo>
 auto TakeLink(const void* chain, VkStructureType type) {
@@ -73,7 +64,7 @@ bool HasFloat64(VkPhysicalDevice gpu) {
 }
 
 bool Emulates(VkPhysicalDevice gpu) {
-  return Instances::Find(gpu).settings.emulate_f64 || !HasFloat64(gpu);
+  return Instances::Find(gpu).settings.options.emulate_f64 || !HasFloat64(gpu);
 }
 
 VkFormatFeatureFlags AddedBufferFeatures(VkPhysicalDevice gpu, VkFormat format) {
@@ -101,7 +92,7 @@ VKAPI_ATTR void VKAPI_CALL GetFormat2(VkPhysicalDevice gpu, VkFormat format,
 void MarkAsOurs(std::span<uint8_t, VK_UUID_SIZE> uuid, const Settings& settings) {
   constexpr std::string_view kMark = "fix-f64 " LAYER_VERSION;
   for (size_t i = 0; i < kMark.size(); ++i) uuid[i % uuid.size()] ^= kMark[i];
-  uuid.back() ^= (settings.emulate_f64 ? 1 : 0) | (settings.widen ? 2 : 0);
+  uuid.back() ^= (settings.options.emulate_f64 ? 1 : 0) | (settings.options.widen ? 2 : 0);
 }
 
 // Module identifiers and shader binaries stand in for SPIR-V that the layer never sees. A program
@@ -165,7 +156,7 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDevice
         instance.handle, "vkCreateDevice"))(gpu, &request, allocator, device);
   };
   Settings settings = instance.settings;
-  settings.emulate_f64 = Emulates(gpu);
+  settings.options.emulate_f64 = Emulates(gpu);
 
   VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
   try {

@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <mutex>
 #include <optional>
-#include <spirv/unified1/spirv.hpp11>
 #include <stdexcept>
 #include <string>
 #include <unordered_map>
@@ -14,39 +13,26 @@ namespace {
 
 using Fixed = std::shared_ptr<const FixResult>;
 
-// Capabilities come first in a module, and no other implies Float64.
-bool DeclaresFloat64(std::span<const uint32_t> module) {
-  constexpr size_t kHeaderWords = 5;
-  constexpr uint32_t kOpCapability =
-      (2u << spv::WordCountShift) | static_cast<uint32_t>(spv::Op::OpCapability);
-  if (module.empty() || module[0] != spv::MagicNumber) return false;
-  for (size_t i = kHeaderWords; i + 1 < module.size() && module[i] == kOpCapability; i += 2) {
-    if (module[i + 1] == static_cast<uint32_t>(spv::Capability::Float64)) return true;
-  }
-  return false;
-}
-
 // Does not validate: what else is wrong with a module that needs no fix is the driver's business.
-bool NeedsFix(std::span<const uint32_t> module, const Settings& settings) {
-  if (settings.emulate_f64) return true;
-  Options options;
+bool NeedsFix(std::span<const uint32_t> module, Options options) {
+  if (options.emulate_f64) return true;
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
   if (!checked.ok()) throw std::runtime_error(checked.error);
   return std::ranges::any_of(checked.findings, [&](const Finding& finding) {
-    return finding.kind != Finding::Kind::kNarrowed || settings.widen;
+    return finding.kind != Finding::Kind::kNarrowed || options.widen;
   });
 }
 
 Fixed Fix(std::span<const uint32_t> module, const Settings& settings) {
-  if (!NeedsFix(module, settings)) return nullptr;
-  Options options;
-  options.emulate_f64 = settings.emulate_f64;
-  options.widen = settings.widen;
-  options.skip_validation = settings.skip_validation;
-  FixResult result = fix(module, options);
+  if (!NeedsFix(module, settings.options)) return nullptr;
+  FixResult result = fix(module, settings.options);
   if (!result.ok()) throw std::runtime_error(result.error);
   if (!result.changed) return nullptr;
+  if (!result.unvalidated.empty()) {
+    std::fprintf(stderr, "spirv-fix-f64: note: a shader was fixed, but %s\n",
+                 result.unvalidated.c_str());
+  }
   if (settings.verbose) {
     std::fprintf(stderr, "spirv-fix-f64: module of %zu bytes: %zu fixed%s\n", module.size_bytes(),
                  result.fixed.size(), result.emulated ? ", doubles emulated" : "");
@@ -79,7 +65,7 @@ class Cache {
 
   std::shared_ptr<Entry> EntryOf(std::span<const uint32_t> module, const Settings& settings) {
     std::string key(reinterpret_cast<const char*>(module.data()), module.size_bytes());
-    for (const Switch& option : kSwitches) key += settings.*option.setting ? '1' : '0';
+    key += settings.Key() + (settings.verbose ? "v" : "q");
     const std::lock_guard lock(mutex_);
     if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
     if (bytes_ > kMaxBytes) {
@@ -103,7 +89,7 @@ class Cache {
 }  // namespace
 
 Fixed FixIfNeeded(std::span<const uint32_t> module, const Settings& settings) {
-  if (!DeclaresFloat64(module)) return nullptr;
+  if (!MayNeedFix(module, settings.options)) return nullptr;
   // Never destroyed: other threads may still compile while the program exits.
   static Cache& cache = *new Cache;
   return cache.Get(module, settings);

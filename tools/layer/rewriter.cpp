@@ -81,7 +81,7 @@ void Rewriter::Rewrite(VkGraphicsPipelineCreateInfo& info) {
     RewriteInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
         info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
   }
-  if (device_.settings.emulate_f64 &&
+  if (device_.settings.options.emulate_f64 &&
       has(VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) &&
       (!has_geometry || HasVertexStage(info)) && !HasDynamicVertexInput(info)) {
     info.pVertexInputState = Rewritten(info.pVertexInputState);

@@ -1,33 +1,24 @@
 // The layer's settings, which reach it through the environment. `run` has a flag for each.
 #pragma once
 
-#include <array>
+#include <string>
+
+#include "spirv-fix-f64/fix.h"
 
 namespace spirv_fix_f64::layer {
 
+inline constexpr char kVerboseVariable[] = "SPIRV_FIX_F64_VERBOSE";
+
 struct Settings {
-  bool emulate_f64 = false;
-  bool widen = false;
-  bool skip_validation = false;
+  Options options;
   bool verbose = false;
+  // The variables that set `options`, with their values.
+  std::string source;
+
+  // Equal where the two would fix a module in the same way.
+  std::string Key() const { return source + (options.emulate_f64 ? "e" : "n"); }
 };
 
-struct Switch {
-  bool Settings::* setting;
-  const char* variable;
-  const char* flag;
-  const char* help;
-};
-
-inline constexpr std::array kSwitches = {
-    Switch{&Settings::emulate_f64, "SPIRV_FIX_F64_EMULATE", "--emulate-f64",
-           "Emulate doubles even on a device that has them"},
-    Switch{&Settings::widen, "SPIRV_FIX_F64_WIDEN", "--widen",
-           "Restore full precision where a compiler computed in float"},
-    Switch{&Settings::skip_validation, "SPIRV_FIX_F64_SKIP_VALIDATION", "--skip-validation",
-           "Fix modules even if they break other rules of SPIR-V"},
-    Switch{&Settings::verbose, "SPIRV_FIX_F64_VERBOSE", "--verbose",
-           "Say on standard error what is fixed"},
-};
+Settings ReadSettings();
 
 }  // namespace spirv_fix_f64::layer

@@ -1,0 +1,74 @@
+#include "spirv-fix-f64/option_table.h"
+
+#include "spirv-fix-f64/c_api.h"
+#include "spirv-fix-f64/optimizer.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+template <bool Options::* member>
+void TurnOn(Options& options, std::string_view /*value*/) {
+  options.*member = true;
+}
+
+MslOptions& Msl(Options& options) { return options.msl ? *options.msl : options.msl.emplace(); }
+
+constexpr OptionRow kOptions[] = {
+    {.flag = "--target-env",
+     .value_name = "ENV",
+     .help = "Validate strictly for this, as vulkan1.3",
+     .set = [](Options& options, std::string_view value) { options.target_env = value; }},
+    {.flag = "--skip-validation",
+     .help = "Do not validate input and output",
+     .set = TurnOn<&Options::skip_validation>,
+     .variable = "SPIRV_FIX_F64_SKIP_VALIDATION",
+     .c_flag = SPIRV_FIX_F64_SKIP_VALIDATION},
+    {.flag = "--outline",
+     .help = "Call shared functions instead of expanding inline",
+     .set = TurnOn<&Options::outline>,
+     .c_flag = SPIRV_FIX_F64_OUTLINE},
+    {.flag = "--widen",
+     .help = "Restore doubles where a compiler computed in float",
+     .set = TurnOn<&Options::widen>,
+     .variable = "SPIRV_FIX_F64_WIDEN",
+     .c_flag = SPIRV_FIX_F64_WIDEN},
+    {.flag = kEmulateFlag,
+     .help = "Compute doubles with 32-bit integers",
+     .set = TurnOn<&Options::emulate_f64>,
+     .variable = "SPIRV_FIX_F64_EMULATE",
+     .c_flag = SPIRV_FIX_F64_EMULATE},
+    {.flag = "--msl-version",
+     .value_name = "X.Y",
+     .help = "Metal language version",
+     .set = [](Options& options, std::string_view value) { Msl(options).version = value; },
+     .is_for_metal = true},
+    {.flag = "--msl-ios",
+     .help = "Write Metal for iOS instead of macOS",
+     .set = [](Options& options, std::string_view) { Msl(options).ios = true; },
+     .c_flag = SPIRV_FIX_F64_MSL_IOS,
+     .is_for_metal = true},
+    {.flag = "--entry",
+     .value_name = "NAME[:STAGE]",
+     .help = "The entry point to write as Metal",
+     .set = [](Options& options, std::string_view value) { Msl(options).entry = value; },
+     .is_for_metal = true},
+};
+
+}  // namespace
+
+std::span<const OptionRow> OptionTable() { return kOptions; }
+
+bool SetOption(Options& options, std::string_view word) {
+  const size_t equals = word.find('=');
+  for (const OptionRow& row : kOptions) {
+    if (row.flag != word.substr(0, equals) ||
+        (row.value_name == nullptr) != (equals == word.npos)) {
+      continue;
+    }
+    row.set(options, equals == word.npos ? "" : word.substr(equals + 1));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace spirv_fix_f64

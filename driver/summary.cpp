@@ -1,0 +1,80 @@
+#include "driver/summary.h"
+
+#include <stdexcept>
+#include <unordered_set>
+
+#include "ir/release.h"
+#include "passes/recognise/calls.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using enum spv::Op;
+
+class Scan {
+ public:
+  void Visit(spv::Op opcode, Words words) {
+    const bool is_64_bits = words.size() > 2 && words[2] == 64;
+    const auto is = [&](spv::Op wanted, auto last) {
+      return opcode == wanted && words.back() == static_cast<uint32_t>(last);
+    };
+    summary.has_doubles |=
+        (opcode == OpTypeFloat && is_64_bits) || is(OpCapability, spv::Capability::Float64);
+    has_64_bit_integers_ |= opcode == OpTypeInt && is_64_bits;
+    // Other capabilities imply Kernel, but OpenCL's modules all have its memory model.
+    summary.is_kernel |=
+        is(OpCapability, spv::Capability::Kernel) || is(OpMemoryModel, spv::MemoryModel::OpenCL);
+    if (opcode == OpExtension) AddExtension(LiteralString(words.subspan(1)));
+    if (opcode == OpExtInstImport && words.size() > 2 &&
+        LiteralString(words.subspan(2)) == kGlslSet) {
+      glsl_imports_.insert(words[1]);
+    }
+    if (!summary.can_have_calls && !summary.is_kernel &&
+        (summary.has_doubles || has_64_bit_integers_)) {
+      const bool is_glsl =
+          opcode == OpExtInst && words.size() > 4 && glsl_imports_.contains(words[3]);
+      summary.can_have_calls = CanBeInCall(opcode, is_glsl ? words[4] : 0);
+    }
+    has_memory_model_ |= opcode == OpMemoryModel;
+    has_entry_point_ |= opcode == OpEntryPoint;
+    has_function_ |= opcode == OpFunction;
+    if (opcode == OpFunction || opcode == OpFunctionEnd) is_in_function_ = opcode == OpFunction;
+  }
+
+  std::string Truncation() const {
+    if (!has_memory_model_) return "truncated or damaged: no OpMemoryModel";
+    if (has_entry_point_ && !has_function_) return "truncated: it has no function";
+    return is_in_function_ ? "truncated: the last function has no end" : "";
+  }
+
+  Summary summary;
+
+ private:
+  void AddExtension(const std::string& name) {
+    if (summary.unknown_extension.empty() && !IsKnownExtension(name))
+      summary.unknown_extension = name;
+    if (IsKnownInPart(name)) summary.draft_extension = name;
+  }
+
+  std::unordered_set<uint32_t> glsl_imports_;
+  bool has_64_bit_integers_ = false;
+  bool has_memory_model_ = false;
+  bool has_entry_point_ = false;
+  bool has_function_ = false;
+  bool is_in_function_ = false;
+};
+
+}  // namespace
+
+Summary Summarize(Words module) {
+  Scan scan;
+  try {
+    ForEachInstruction(module, [&](spv::Op opcode, Words words) { scan.Visit(opcode, words); });
+    scan.summary.truncation = scan.Truncation();
+  } catch (const std::runtime_error& error) {
+    scan.summary.truncation = error.what();
+  }
+  return std::move(scan.summary);
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,26 @@
+// What one pass over a module's words tells. Loading a module is slow, and most need no more.
+#pragma once
+
+#include <string>
+
+#include "ir/words.h"
+
+namespace spirv_fix_f64 {
+
+struct Summary {
+  // If not, FindCalls() would find none.
+  bool can_have_calls = false;
+  bool is_kernel = false;
+  // The capability alone counts: a device without doubles refuses it, used or not.
+  bool has_doubles = false;
+  // The first that SPIRV-Tools does not know, and the first that it knows only in part.
+  std::string unknown_extension;
+  std::string draft_extension;
+  // What is missing, if the module is cut short. The rest describes what there is.
+  std::string truncation;
+};
+
+// `module` has a header, and is in the host's byte order.
+Summary Summarize(Words module);
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,111 @@
+// Replaces every double with two 32-bit words, and every instruction on doubles with integer code:
+//
+//   %sum = OpFAdd %double %a %b
+//
+// becomes
+//
+//   %parts = OpFunctionCall %pair %add %a_high %a_low %b_high %b_low
+//   %sum = OpCompositeConstruct %uvec2 %parts_low %parts_high
+#include "passes/emulate/emulate.h"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "passes/emulate/constants.h"
+#include "passes/emulate/features.h"
+#include "passes/emulate/float_controls.h"
+#include "passes/emulate/interface.h"
+#include "passes/emulate/refusals.h"
+#include "passes/emulate/rules.h"
+#include "passes/emulate/types.h"
+#include "passes/rounding.h"
+#include "source/opt/flatten_decoration_pass.h"
+
+namespace spirv_fix_f64::emulate {
+namespace {
+
+bool DeclaresFloat64(const spvtools::opt::IRContext& context) {
+  const auto all = context.capabilities();
+  return std::any_of(all.begin(), all.end(), [](const Instruction& capability) {
+    return capability.opcode() == OpCapability &&
+           spv::Capability(WordOf(capability, 0)) == spv::Capability::Float64;
+  });
+}
+
+// Groups may give a target one decoration twice, which is invalid without them.
+void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
+  if (spvtools::opt::FlattenDecorationPass().Run(&context) !=
+      spvtools::opt::Pass::Status::SuccessWithChange) {
+    return;
+  }
+  std::set<Ids> seen;
+  for (auto annotation = context.annotation_begin(); annotation != context.annotation_end();) {
+    Ids words;
+    annotation->ToBinaryWithoutAttachedDebugInsts(&words);
+    if (seen.insert(std::move(words)).second) {
+      ++annotation;
+    } else {
+      annotation = annotation.Erase();
+    }
+  }
+}
+
+void RewriteFunctions(EmulatedModule& module, Values& values, Memory& memory) {
+  MathCalls math(module);
+  const auto apply = [&](Instruction& site) {
+    try {
+      ApplyRule({module, values, memory, math, site});
+    } catch (const std::out_of_range&) {
+      // Only a module that could not be validated gets here.
+      module.Refuse(site, "its operands do not fit its type");
+    }
+  };
+  for (Function& function : module.functions()) {
+    for (BasicBlock& block : function) {
+      for (Instruction& site : block) {
+        module.emitter().InsertBefore(block, site, [&] { apply(site); });
+      }
+    }
+    // A phi can name a pointer that comes after it.
+    for (BasicBlock& block : function) {
+      for (Instruction& site : block) {
+        if (site.opcode() == OpPhi) apply(site);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool Emulate(spvtools::opt::IRContext& context, std::vector<SplitConstant>* split_constants) {
+  if (!DeclaresFloat64(context)) return false;
+  FlattenDecorationGroups(context);
+  EmulatedModule module(context);
+  CheckDeclarations(module);
+  CheckUnknownInstructions(module);
+  if (module.double_type() != 0) RequireRoundingToNearest(module);
+  RemoveFloat64Controls(module);
+  module.ApplyEdits();
+
+  Layouts layouts(module);
+  Values values(module);
+  Memory memory(module, values, layouts);
+  std::vector<SplitConstant> split = ReplaceSpecConstants(module);
+  MoveConstantsIntoCode(module, layouts);
+  AssignInterfaceLayouts(module, memory);
+  RewriteFunctions(module, values, memory);
+
+  ReplaceLiterals(module);
+  ReplaceTypes(module, layouts);
+  module.ApplyEdits();
+  module.emitter().Finish();
+  TidyDeclarations(module);
+  RemoveFeaturesOfDoubles(module);
+  module.RenumberNewIds();
+  if (split_constants != nullptr) *split_constants = std::move(split);
+  return true;
+}
+
+}  // namespace spirv_fix_f64::emulate

@@ -1,0 +1,38 @@
+#include "passes/emulate/emulated_module.h"
+
+#include <stdexcept>
+
+#include "source/opcode.h"
+
+namespace spirv_fix_f64::emulate {
+
+EmulatedModule::EmulatedModule(spvtools::opt::IRContext& context)
+    : Module(context), consumer_(context.consumer()), emitter_(*this) {
+  for (const Instruction* instruction : instructions()) {
+    if (instruction->opcode() == OpTypeFloat && type(instruction->result_id()).is_double()) {
+      if (double_type_ != 0) Refuse(*instruction, "the module has two types for doubles");
+      double_type_ = instruction->result_id();
+    }
+    if (spvOpcodeIsAtomicOp(instruction->opcode()) && Has(spv::Capability::Int64Atomics)) {
+      const bool is_store = instruction->opcode() == OpAtomicStore;
+      const uint32_t value_type =
+          is_store ? TypeIdOf(WordOf(*instruction, 3)) : instruction->type_id();
+      doubles_are_int64_ |= type(value_type).is_double();
+    }
+  }
+}
+
+void EmulatedModule::Refuse(const std::string& what, const std::string& why) {
+  throw std::runtime_error("cannot emulate " + what + ": " + why);
+}
+
+void EmulatedModule::Refuse(const Instruction& instruction, const std::string& why) const {
+  const uint32_t id = instruction.result_id();
+  Refuse(NameOf(instruction) + (id == 0 ? "" : " " + Describe(id)), why);
+}
+
+void EmulatedModule::TellHost(const std::string& message) const {
+  if (consumer_) consumer_(SPV_MSG_WARNING, "", {}, message.c_str());
+}
+
+}  // namespace spirv_fix_f64::emulate

@@ -1,0 +1,51 @@
+// The module under emulation, and what all parts of the pass share.
+//
+// Function bodies are rewritten first and declarations last. Until then the id of the double type
+// already stands for its replacement, so new code builds a "double" from two words.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ir/emitter.h"
+#include "ir/module.h"
+
+namespace spirv_fix_f64::emulate {
+
+using enum spv::Op;
+
+// Every Vulkan device with long vectors allows this many. Each component gets code of its own.
+inline constexpr uint32_t kMaxComponents = 1024;
+
+class EmulatedModule : public Module {
+ public:
+  explicit EmulatedModule(spvtools::opt::IRContext& context);
+
+  Emitter& emitter() { return emitter_; }
+  uint32_t Emit(spv::Op opcode, uint32_t type, const Ids& operands) {
+    return emitter_.Emit(opcode, type, operands);
+  }
+  uint32_t Execute(spv::Op opcode, uint32_t type, const Operands& operands) {
+    return emitter_.Execute(opcode, type, operands);
+  }
+
+  // 0 if the module has the capability alone.
+  uint32_t double_type() const { return double_type_; }
+  // Atomics on doubles need them in one 64-bit integer, not in two words.
+  bool doubles_are_int64() const { return doubles_are_int64_; }
+  uint32_t Int64Type() { return DeclareOnce(OpTypeInt, 0, {64, 0}); }
+  uint32_t FloatType() { return ScalarType(Scalar::kFloat); }
+
+  [[noreturn]] static void Refuse(const std::string& what, const std::string& why);
+  [[noreturn]] void Refuse(const Instruction& instruction, const std::string& why) const;
+  // Says what the host program must do differently.
+  void TellHost(const std::string& message) const;
+
+ private:
+  const spvtools::MessageConsumer& consumer_;
+  Emitter emitter_;
+  uint32_t double_type_ = 0;
+  bool doubles_are_int64_ = false;
+};
+
+}  // namespace spirv_fix_f64::emulate

@@ -1,0 +1,125 @@
+#include "passes/recognise/calls.h"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "passes/recognise/narrowed_values.h"
+#include "passes/recognise/restricted.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using enum spv::Op;
+
+constexpr Unsupported kOfUnknownType = {
+    "its type may hold doubles, and is no scalar or vector; apply it to each component"};
+
+bool IsDoubles(const Type& type) { return type.is_double() && !type.is_matrix(); }
+
+// Only a narrower number among its operands shows that it has no doubles.
+bool MayHideDoubles(const Module& module, const Type& type) {
+  return type.is_opaque && module.Has(spv::Capability::Float64) &&
+         (type.holds_doubles || !module.type(type.element).is_float);
+}
+
+std::optional<CallSite> RecogniseIllegal(const Module& module, const Instruction& instruction) {
+  const Restricted* restricted =
+      FindRestricted(instruction.opcode(), module.GlslNumber(instruction));
+  if (restricted == nullptr) return std::nullopt;
+  CallSite call;
+  call.function = restricted->function;
+  call.operands = OperandsOf(instruction);
+  call.name = restricted->name;
+  if (call.operands.empty()) return std::nullopt;
+
+  if (std::holds_alternative<BitFunction>(call.function)) {
+    const bool is_core = instruction.opcode() != OpExtInst;
+    if (is_core) call.legal_with = "maintenance9";
+    // OpenCL allows the core ones on every width.
+    if (is_core && module.Has(spv::Capability::Kernel)) return std::nullopt;
+    const Type& base = module.TypeOf(call.operands[0]);
+    return base.is_integer() && base.width == 64 ? std::optional(call) : std::nullopt;
+  }
+  const Type& type = module.type(instruction.type_id());
+  if (MayHideDoubles(module, type)) {
+    call.function = kOfUnknownType;
+  } else if (!IsDoubles(type)) {
+    return std::nullopt;
+  }
+  return call;
+}
+
+std::optional<CallSite> RecogniseNarrowed(const Module& module, const Instruction& conversion,
+                                          const NarrowedValues& narrowed) {
+  if (conversion.opcode() != OpFConvert || !IsDoubles(module.type(conversion.type_id()))) return {};
+  const auto source = narrowed.find(WordOf(conversion, 0));
+  if (source == narrowed.end() || source->second == nullptr) return std::nullopt;
+  CallSite call;
+  call.function = source->second->function;
+  call.reason = Reason::kNarrowed;
+  call.operands = {source->first};
+  call.name = source->second->name;
+  return call;
+}
+
+bool FitsBitFunction(const Module& module, const CallSite& call, BitFunction function) {
+  using enum BitFunction;
+  const Type& result = module.type(call.result->type_id());
+  const bool gives_index = function == kCount || call.result->opcode() == OpExtInst;
+  const size_t wide_operands = function == kInsert ? 2 : 1;
+  size_t index = 0;
+  return result.is_integer() && !result.is_matrix() && (gives_index || result.width == 64) &&
+         std::ranges::all_of(call.operands, [&](uint32_t operand) {
+           const Type& type = module.TypeOf(operand);
+           if (index++ >= wide_operands) return type.is_integer() && type.is_scalar();
+           return type.is_integer() && type.width == 64 && !type.is_matrix() &&
+                  type.is_vector() == result.is_vector() && type.rows == result.rows;
+         });
+}
+
+bool FitsMathFunction(const Module& module, const CallSite& call, MathFunction function) {
+  return call.operands.size() == RowOf(function).arity &&
+         std::ranges::all_of(call.operands, [&](uint32_t operand) {
+           return module.TypeIdOf(operand) == call.result->type_id();
+         });
+}
+
+}  // namespace
+
+std::vector<CallSite> FindCalls(const Module& module) {
+  const NarrowedValues narrowed = FindNarrowedValues(module);
+  std::vector<CallSite> calls;
+  for (Function& function : module.functions()) {
+    for (BasicBlock& block : function) {
+      for (Instruction& instruction : block) {
+        std::optional<CallSite> call = RecogniseIllegal(module, instruction);
+        if (!call) call = RecogniseNarrowed(module, instruction, narrowed);
+        if (!call) continue;
+        call->result = &instruction;
+        call->block = &block;
+        calls.push_back(std::move(*call));
+      }
+    }
+  }
+  return calls;
+}
+
+bool CanBeInCall(spv::Op opcode, uint32_t glsl_number) {
+  return FindRestricted(opcode, glsl_number) != nullptr;
+}
+
+void RequireComputable(const Module& module, const CallSite& call) {
+  std::string_view why = "its operands do not match its result type";
+  if (const auto* math = std::get_if<MathFunction>(&call.function)) {
+    if (FitsMathFunction(module, call, *math)) return;
+  } else if (const auto* bits = std::get_if<BitFunction>(&call.function)) {
+    if (FitsBitFunction(module, call, *bits)) return;
+  } else {
+    why = std::get<Unsupported>(call.function).why;
+  }
+  throw std::runtime_error("cannot fix the 64-bit " + std::string(call.name) + " (%" +
+                           std::to_string(call.result->result_id()) + "): " + std::string(why));
+}
+
+}  // namespace spirv_fix_f64

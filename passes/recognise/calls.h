@@ -1,0 +1,53 @@
+// Turns instructions into calls of our own functions. The passes, --check and the report all read
+// this one list.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ir/module.h"
+#include "numerics/catalogue.h"
+
+namespace spirv_fix_f64 {
+
+// Why a call is replaced.
+enum class Reason {
+  // The specification forbids the instruction on 64 bits.
+  kIllegal,
+  // A compiler computed it on floats, between conversions from and to double.
+  kNarrowed,
+};
+
+// An illegal instruction for which we have no function.
+struct Unsupported {
+  std::string_view why;
+};
+
+struct CallSite {
+  std::variant<MathFunction, BitFunction, Unsupported> function;
+  Reason reason = Reason::kIllegal;
+  // Scalars or vectors, in the function's order. A narrowed call has its float result instead.
+  Ids operands;
+  // The last of the instructions that make up the call, which gives its value.
+  Instruction* result = nullptr;
+  BasicBlock* block = nullptr;
+  // As the specification spells the instruction: "Exp", "OpBitCount".
+  std::string_view name;
+  // A device feature that makes it legal, if there is one.
+  std::string_view legal_with;
+};
+
+// In the module's order. The module need not be valid.
+std::vector<CallSite> FindCalls(const Module& module);
+
+// Whether FindCalls() could find one at this instruction, or through it, if its types allow.
+// `glsl_number` is 0 outside GLSL.std.450.
+bool CanBeInCall(spv::Op opcode, uint32_t glsl_number);
+
+// Throws unless we have the function of the illegal `call`, and its operands fit that.
+void RequireComputable(const Module& module, const CallSite& call);
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,21 @@
+// The instructions that SPIR-V or Vulkan limits to 32 bits, and the function that each stands for.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "passes/recognise/calls.h"
+
+namespace spirv_fix_f64 {
+
+struct Restricted {
+  std::string_view name;
+  spv::Op opcode;
+  uint32_t glsl_number;
+  decltype(CallSite::function) function;
+};
+
+// Null for any other instruction. `glsl_number` is 0 outside GLSL.std.450.
+const Restricted* FindRestricted(spv::Op opcode, uint32_t glsl_number);
+
+}  // namespace spirv_fix_f64

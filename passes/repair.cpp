@@ -1,0 +1,67 @@
+#include "passes/repair.h"
+
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+#include "passes/emulate/emulate.h"
+#include "passes/lower.h"
+#include "passes/widen.h"
+#include "source/opt/pass.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using spvtools::opt::IRContext;
+
+class EditPass final : public spvtools::opt::Pass {
+ public:
+  EditPass(const char* name, std::function<bool(IRContext&)> edit)
+      : name_(name), edit_(std::move(edit)) {}
+
+  const char* name() const override { return name_; }
+
+  Status Process() override {
+    try {
+      return edit_(*context()) ? Status::SuccessWithChange : Status::SuccessWithoutChange;
+    } catch (const std::runtime_error& error) {
+      if (consumer()) consumer()(SPV_MSG_ERROR, "", {}, error.what());
+      return Status::Failure;
+    }
+  }
+
+ private:
+  const char* name_;
+  std::function<bool(IRContext&)> edit_;
+};
+
+}  // namespace
+
+bool Repair(IRContext& context, Target target, const LowerOptions& options,
+            std::vector<SplitConstant>* split_constants) {
+  bool changed = false;
+  {
+    Module module(context);
+    changed = options.widen && Widen(module);
+    changed |= Lower(module, target, options.outline);
+    if (changed) module.RenumberNewIds();
+  }
+  return (!target.has_doubles && emulate::Emulate(context, split_constants)) || changed;
+}
+
+spvtools::Optimizer::PassToken MakePass(const char* name, std::function<bool(IRContext&)> edit) {
+  return {std::make_unique<EditPass>(name, std::move(edit))};
+}
+
+spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& options) {
+  return MakePass("lower-f64-math",
+                  [options](IRContext& context) { return Repair(context, {}, options, nullptr); });
+}
+
+spvtools::Optimizer::PassToken CreateEmulateF64Pass(std::vector<SplitConstant>* split_constants) {
+  return MakePass("emulate-f64", [split_constants](IRContext& context) {
+    return emulate::Emulate(context, split_constants);
+  });
+}
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,27 @@
+// Our passes as functions, which throw what they refuse, and as passes of an Optimizer.
+#pragma once
+
+#include <functional>
+#include <spirv-tools/optimizer.hpp>
+#include <vector>
+
+#include "passes/choose/target.h"
+#include "spirv-fix-f64/passes.h"
+
+namespace spvtools::opt {
+class IRContext;
+}
+
+namespace spirv_fix_f64 {
+
+// Widens if asked to, lowers, and emulates if the target has no doubles. What the host must then do
+// differently goes to the context's consumer as warnings. Returns whether the module changed.
+bool Repair(spvtools::opt::IRContext& context, Target target, const LowerOptions& options,
+            std::vector<SplitConstant>* split_constants);
+
+// A pass that runs `edit`, which returns whether it changed the module. What it throws goes to the
+// consumer, and fails the pass.
+spvtools::Optimizer::PassToken MakePass(const char* name,
+                                        std::function<bool(spvtools::opt::IRContext&)> edit);
+
+}  // namespace spirv_fix_f64

@@ -1,0 +1,61 @@
+// Registration from flags, arranged so that SPIRV-Tools' own passes cost no accuracy.
+#include <algorithm>
+
+#include "passes/repair.h"
+#include "passes/stock/guards.h"
+#include "spirv-fix-f64/optimizer.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+bool BreaksDebugLinks(const std::string& flag) {
+  return flag.starts_with("-O") || flag.starts_with("--inline-") || flag == "--legalize-hlsl" ||
+         flag == "--merge-return" || flag == "--private-to-local";
+}
+
+bool RegisterStockPasses(spvtools::Optimizer& optimizer, std::span<const std::string> flags) {
+  std::vector<std::string> stock;
+  std::ranges::copy_if(flags, std::back_inserter(stock), [](const std::string& flag) {
+    return flag != kLowerFlag && flag != kEmulateFlag;
+  });
+  if (stock.empty()) return true;
+  bool known = true;
+  RegisterWithoutFloatFolding(optimizer, [&] {
+    for (const std::string& flag : stock) {
+      if (BreaksDebugLinks(flag)) optimizer.RegisterPass(CreateForgetDebugLinksPass());
+      // As spirv-opt's command line does.
+      known = known && optimizer.RegisterPassFromFlag(flag, /*preserve_interface=*/true);
+      if (flag.starts_with("--strip-")) optimizer.RegisterPass(CreateForgetDebugScopesPass());
+    }
+  });
+  return known;
+}
+
+// The loop passes drop decorations from the code that they copy, and drivers would then rearrange
+// our arithmetic. So lowering waits for them.
+size_t LoweringPosition(std::span<const std::string> flags) {
+  size_t position = std::ranges::find(flags, kLowerFlag) - flags.begin();
+  for (size_t i = position; i < flags.size(); ++i) {
+    if (flags[i].starts_with("--loop-")) position = i + 1;
+  }
+  return position;
+}
+
+}  // namespace
+
+bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std::string> flags,
+                             const LowerOptions& options,
+                             std::vector<SplitConstant>* split_constants) {
+  const size_t emulation = std::ranges::find(flags, kEmulateFlag) - flags.begin();
+  const bool emulates = emulation < flags.size();
+  const size_t position = emulates ? emulation : LoweringPosition(flags);
+
+  if (!RegisterStockPasses(optimizer, flags.first(position))) return false;
+  optimizer.RegisterPass(
+      MakePass(emulates ? "emulate-f64" : "lower-f64-math", [=](spvtools::opt::IRContext& context) {
+        return Repair(context, {.has_doubles = !emulates}, options, split_constants);
+      }));
+  return RegisterStockPasses(optimizer, flags.subspan(position));
+}
+
+}  // namespace spirv_fix_f64
