@@ -36,37 +36,55 @@ inline constexpr uint32_t kTwoOverPiBits[] = {
     2666209199, 2546330868, 484957737,  1246472623, 3984508030, 896803160,
 };
 
-// e^r = 1 + r + r^2 P(r) on [-0.291, 0.409]. Relative error under 2^-57.
+// Below, z is r^2, and P is the polynomial with the terms that follow. Sollya's supnorm has proved
+// each bound on the whole interval, for these rounded terms and an exact evaluation of P.
+// A relative error of 2^-e is at most 2^(53 - e) ULP.
+
+// e^r = 1 + r + z P(r) for -0.2877 <= r <= 0.4055.
+// The relative error is under 2^-57.57.
 inline constexpr double kExpTerms[] = {
     0x1.ffffffffffffep-2,  0x1.55555555556fcp-3,  0x1.5555555555facp-5,  0x1.1111111087acap-7,
     0x1.6c16c16aac835p-10, 0x1.a01a056cb0fbbp-13, 0x1.a019f413f580bp-16, 0x1.71d2f2e5e4e76p-19,
     0x1.28424a5e35b99p-22, 0x1.c6c2d8bd9be93p-26,
 };
-inline constexpr Series kExp = {kExpTerms, 0x1.a2ep-2};
+inline constexpr Series kExp = {kExpTerms, 0x1.9f3b64p-2, -0x1.269ad4p-2};
 
-// 2^r = 1 + r / 2 + r P(r), |r| <= 1/2. Relative error under 2^-57.
+// e^r - 11/16 = 5/16 + r + z P(r) for -0.2997 <= r <= 0.4055.
+// The relative error is under 2^-55.69.
+inline constexpr double kExpForPowTerms[] = {
+    0x1.000000000000ap-1,  0x1.55555555556d4p-3,  0x1.5555555551323p-5, 0x1.111111109a41bp-7,
+    0x1.6c16c17eb15fcp-10, 0x1.a01a04a74b089p-13, 0x1.a019b2328315p-16, 0x1.71d61e5d7e0fep-19,
+    0x1.288d9944b7e33p-22, 0x1.be1f23c61fdfp-26,
+};
+inline constexpr Series kExpForPow = {kExpForPowTerms, 0x1.9f3b64p-2, -0x1.32e48ep-2};
+
+// 2^r = 1 + r / 2 + r P(r) for |r| <= 0.5000001.
+// The relative error is under 2^-57.75.
 inline constexpr double kExp2Terms[] = {
     0x1.8b90bfbe8e7bdp-3,  0x1.ebfbdff82c5a5p-3,  0x1.c6b08d704a04ap-5,  0x1.3b2ab6fb9ffa9p-7,
     0x1.5d87fe78bf1c4p-10, 0x1.4309130f168edp-13, 0x1.ffcbfbe3acb14p-17, 0x1.62bfc71605dcdp-20,
     0x1.b52611c93751dp-24, 0x1.e61c205e51f13p-28, 0x1.e82e297502b64p-32,
 };
-inline constexpr Series kExp2 = {kExp2Terms, 0x1.002p-1};
+inline constexpr Series kExp2 = {kExp2Terms, 0x1.000002p-1, -0x1.000002p-1};
 
-// cosh r - 69/64 = -5/64 + z P(z), z = r^2, |r| <= ln2/2. Relative error under 2^-53.
+// cosh r - 69/64 = -5/64 + z P(z) for |r| <= 0.3466, just over ln2/2.
+// The relative error is under 2^-53.45.
 inline constexpr double kCoshTerms[] = {
     0x1.0000000000012p-1,  0x1.555555554e09fp-5,  0x1.6c16c18ba9bd7p-10,
     0x1.a0198809f8391p-16, 0x1.28bc78a2086ebp-22,
 };
-inline constexpr Series kCosh = {kCoshTerms, 0x1.ec2p-4};
+inline constexpr Series kCosh = {kCoshTerms, 0x1.ec0f12p-4};
 
-// sinh r = r + r z P(z), |r| <= ln2/2. Relative error under 2^-61.
+// sinh r = r + r z P(z) for |r| <= 0.3466.
+// The relative error is under 2^-61.67.
 inline constexpr double kSinhTerms[] = {
     0x1.5555555555559p-3,  0x1.111111110f657p-7,  0x1.a01a01b001d5ep-13,
     0x1.71ddf81582393p-19, 0x1.af5f1e8882d12p-26,
 };
-inline constexpr Series kSinh = {kSinhTerms, 0x1.ec2p-4};
+inline constexpr Series kSinh = {kSinhTerms, 0x1.ec0f12p-4};
 
-// sinh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+// sinh r = r + r z P(z) for |r| <= 1/32.
+// The relative error is under 2^-65.22.
 inline constexpr double kSinhNearZeroTerms[] = {
     0x1.5555555555566p-3,
     0x1.1111110f78a2ap-7,
@@ -74,7 +92,8 @@ inline constexpr double kSinhNearZeroTerms[] = {
 };
 inline constexpr Series kSinhNearZero = {kSinhNearZeroTerms, 0x1p-10};
 
-// tanh r = r + r z P(z), |r| <= 1/32. Relative error under 2^-65.
+// tanh r = r + r z P(z) for |r| <= 1/32.
+// The relative error is under 2^-65.59.
 inline constexpr double kTanhNearZeroTerms[] = {
     -0x1.555555555554bp-2,
     0x1.11111110df589p-3,
@@ -83,51 +102,58 @@ inline constexpr double kTanhNearZeroTerms[] = {
 };
 inline constexpr Series kTanhNearZero = {kTanhNearZeroTerms, 0x1p-10};
 
-// r coth r = 1 + z P(z), |r| <= ln2/4. Relative error under 2^-60.
+// r coth r = 1 + z P(z) for |r| <= 0.1733, just over ln2/4.
+// The relative error is under 2^-60.02.
 inline constexpr double kCothTerms[] = {
     0x1.555555555553ep-2,   -0x1.6c16c16bebc96p-6, 0x1.1566aaf2446ddp-9,
     -0x1.bbd41c4035ecfp-13, 0x1.637693fbff67fp-16,
 };
-inline constexpr Series kCoth = {kCothTerms, 0x1.ec2p-6};
+inline constexpr Series kCoth = {kCothTerms, 0x1.ec0f12p-6};
 
-// atanh r = r + r z P(z), |r| <= 0.1716. Relative error under 2^-59.
+// atanh r = r + r z P(z) for |r| <= 0.1716, just over 3 - 2 sqrt(2).
+// The relative error is under 2^-59.49.
 inline constexpr double kAtanhTerms[] = {
     0x1.5555555555592p-2, 0x1.999999997ff2bp-3, 0x1.24924941e0829p-3, 0x1.c71c5214811cfp-4,
     0x1.74663d04572ap-4,  0x1.39a1e2dafc2adp-4, 0x1.2f041b8dd8ec7p-4,
 };
-inline constexpr Series kAtanh = {kAtanhTerms, 0x1.e28p-6};
+inline constexpr Series kAtanh = {kAtanhTerms, 0x1.e273d2p-6};
 
-// atanh r = r + r z / 3 + r z^2 P(z), |r| <= 0.0617. Relative error under 2^-72.
+// atanh r = r + r z / 3 + r z^2 P(z) for |r| <= 0.0617.
+// The relative error is under 2^-72.43.
 inline constexpr double kAtanhNarrowTerms[] = {
     0x1.9999999999a15p-3, 0x1.2492492441f2ep-3, 0x1.c71c74249c4dfp-4,
     0x1.7458f4e3f8901p-4, 0x1.3e7ba13909c67p-4,
 };
-inline constexpr Series kAtanhNarrow = {kAtanhNarrowTerms, 0x1.f3p-9};
+inline constexpr Series kAtanhNarrow = {kAtanhNarrowTerms, 0x1.f2fa08p-9};
 
-// sin r = r + r z P(z), |r| <= pi/4. Relative error under 2^-57.
+// sin r = r + r z P(z) for |r| <= 0.7856, just over pi/4.
+// The relative error is under 2^-57.87.
 inline constexpr double kSinTerms[] = {
     -0x1.5555555555548p-3, 0x1.111111110f75bp-7,   -0x1.a01a019bf1b83p-13,
     0x1.71de355e8d576p-19, -0x1.ae5e5402e8afap-26, 0x1.5d8e10c326fc9p-33,
 };
-inline constexpr Series kSin = {kSinTerms, 0x1.3cp-1};
+inline constexpr Series kSin = {kSinTerms, 0x1.3bfd5cp-1};
 
-// r cot r = 1 - kThirdHead z + z P(z), |r| <= pi/4. Relative error under 2^-57.
+// r cot r = 1 - kThirdHead z + z P(z) for |r| <= 0.7856.
+// The relative error is under 2^-57.22.
 inline constexpr double kCotTerms[] = {
     -0x1.555555556ab59p-14, -0x1.6c16c16c11756p-6,  -0x1.1566abc3b11b1p-9,
     -0x1.bbd776c447067p-13, -0x1.66a9690f2ba01p-16, -0x1.2272d25b0ea29p-19,
     -0x1.d8c1d5172cea4p-23, -0x1.6949a10c2e88ep-26, -0x1.aa51bff7e1097p-29,
 };
-inline constexpr Series kCot = {kCotTerms, 0x1.3cp-1};
+inline constexpr Series kCot = {kCotTerms, 0x1.3bfd5cp-1};
 
-// atan r = r + r z P(z), |r| <= 1/2. Relative error under 2^-57.
+// atan r = r + r z P(z) for |r| <= 0.500001.
+// The relative error is under 2^-57.77.
 inline constexpr double kAtanTerms[] = {
     -0x1.5555555555516p-2, 0x1.9999999991141p-3, -0x1.249249215ddc4p-3, 0x1.c71c7090e622cp-4,
     -0x1.745cf4caf0ebep-4, 0x1.3b113dbccf987p-4, -0x1.10f31eefa12e4p-4, 0x1.dfe97559e8644p-5,
     -0x1.a3985a2e64e58p-5, 0x1.56f5a24da2baep-5, -0x1.c17f5786ef7fcp-6, 0x1.4b835872b200bp-7,
 };
-inline constexpr Series kAtan = {kAtanTerms, 0x1.002p-2};
+inline constexpr Series kAtan = {kAtanTerms, 0x1.000042p-2};
 
-// asin r = r + r z P(z), |r| <= 1/2. Relative error under 2^-55.
+// asin r = r + r z P(z) for |r| <= 1/2.
+// The relative error is under 2^-55.89.
 inline constexpr double kAsinTerms[] = {
     0x1.555555555539p-3,  0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5,  0x1.f1c72c38fb342p-6,
     0x1.6e89f440197a8p-6, 0x1.1c6be1a68770bp-6, 0x1.c6fdc1aaa59bcp-7,  0x1.8ec2fca6002c5p-7,

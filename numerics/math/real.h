@@ -40,10 +40,11 @@ concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int
   { InverseSqrtSeed(x) } -> std::same_as<F>;
 };
 
-// terms[0] + terms[1] x + terms[2] x^2 + ..., for |x| <= reach.
+// terms[0] + terms[1] x + terms[2] x^2 + ..., for least <= x <= reach, where |least| <= reach.
 struct Series {
   std::span<const double> terms;
   double reach;
+  double least = 0;
 };
 
 // A value type may overload it.
