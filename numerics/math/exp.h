@@ -30,17 +30,17 @@ F FinishExp(F x, Bool<F> is_rare, Scaled<F> power) {
 
 // e^x = 2^k e^r, r = x - k ln2, for a tail under 0.003. The polynomial 0.22, mantissa - 1 0.25.
 template <Real F>
-Scaled<F> ExpOfSum(Split<F> x) {
-  const auto k = Floor(x.head, kInverseLn2, kExpOffset);
+Scaled<F> ExpOfSum(Split<F> x, double offset, const Series& series) {
+  const auto k = Floor(x.head, kInverseLn2, offset);
   const F head = fma(k.real, -kLn2Head, x.head);
   const F tail = fma(k.real, -kLn2Tail, x.tail);
   const F r = head + tail;
-  return {1.0 + (head + fma(r * r, Polynomial(r, kExp), tail)), k.word};
+  return {1.0 + (head + fma(r * r, Polynomial(r, series), tail)), k.word};
 }
 
 template <Real F>
 Scaled<F> ScaledExp(F x) {
-  return ExpOfSum<F>({x, 0.0});
+  return ExpOfSum<F>({x, 0.0}, kExpOffset, kExp);
 }
 
 // Two operations shorter. Rounding r 0.19, the polynomial 0.15, mantissa - 1 0.125, which leaves no

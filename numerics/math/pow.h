@@ -47,6 +47,10 @@ Split<F> PreciseHalfLog(Scaled<F> x) {
   return {head, fma(q, third, (base - head) + q) + small};
 }
 
+// ExpOfSum picks k before it sees the tail of y log x, which is under 0.006. This is kExpOffset +
+// 0.006 / ln2, so that r is in [-0.2997, 0.40547] and the mantissa is still under 3/2.
+inline constexpr double kPowOffset = 0.4237;
+
 // |x|^y, right where x is finite and not zero and |y log x| < kExpFiniteLimit.
 template <Real F>
 struct Power {
@@ -60,7 +64,8 @@ Power<F> PowerOf(Scaled<F> x, F y) {
   const F twice_y = y + y;
   const auto [y_head, y_tail] = SplitShort(twice_y);
   const F head = y_head * log.head;
-  return {ExpOfSum<F>({head, fma(y_tail, log.head, twice_y * log.tail)}), head};
+  return {ExpOfSum<F>({head, fma(y_tail, log.head, twice_y * log.tail)}, kPowOffset, kExpForPow),
+          head};
 }
 
 // The same where x is normal.
