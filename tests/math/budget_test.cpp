@@ -1,10 +1,19 @@
-// Holds the error budgets in the algorithms' comments to account: at each input, the error without
-// roundings plus the most that every rounding could add stays under 1 ULP.
+// Checks the error budgets that the comments in numerics/math state, and prints their terms.
+#include "tests/math/budget.h"
+
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <iostream>
+#include <numbers>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "numerics/algorithms.h"
+#include "numerics/math/pow_constant.h"
 #include "tests/math/host_math.h"
 #include "tests/math/tracked.h"
 #include "tests/support/oracle.h"
@@ -12,40 +21,280 @@
 namespace spirv_fix_f64::test {
 namespace {
 
-template <int seed_error, class Evaluate>
-double Budget(const Truth& truth, Input input, Evaluate evaluate) {
-  using F = Tracked<Arithmetic{.splits_fma = true, .seed_error = seed_error}>;
-  F::Restart();
-  const F result = evaluate(F(input.x), F(input.y));
-  const double ulp = truth.ulp();
-  return std::fabs(truth.SignedErrorOf(result.value()) - result.Drift() / ulp) +
-         result.Spread() / ulp;
+TrackedForm FormOf(MathFunction function) {
+  return {RowOf(function).name,
+          [function]<class F>(F x, F y) { return kAlgorithms<F>[IndexOf(function)](x, y); }};
 }
 
-template <class Evaluate>
-void ExpectBudgetUnderOneUlp(std::string_view function, std::string_view label, Evaluate evaluate) {
-  WorstCase worst;
-  for (const Input input : RandomInputs(function, SampleCount() / 20, 15)) {
-    const Truth truth(function, input);
-    // Further out the tracking itself would overflow or underflow.
-    if (!(std::fabs(std::log2(std::fabs(truth.rounded()))) < 900)) continue;
-    const double budget =
-        std::max(Budget<3>(truth, input, evaluate), Budget<-3>(truth, input, evaluate));
-    if (!(budget <= worst.ulp)) worst = {budget, input, truth.rounded(), truth.rounded()};
-  }
-  EXPECT_LT(worst.ulp, 1) << label;
-  EXPECT_GT(worst.ulp, 0.5) << label;
-  std::cout << label << " budget: " << worst.Describe() << '\n';
+TrackedForm FormInGroup(MathFunction function) {
+  return {RowOf(function).name, [function](auto x, auto) { return InGroup(function, x); }};
 }
 
-TEST(ErrorBudget, IsUnderOneUlpForEveryFunction) {
-  for (size_t row = 0; row < kCatalogue.size(); ++row) {
-    const std::string_view name = HostArithmetics().front().forms[row].function;
-    ExpectBudgetUnderOneUlp(
-        name, name, [&]<class F>(const F& x, const F& y) { return kAlgorithms<F>[row](x, y); });
+Input Positive(double x, double y) { return {std::fabs(x), y}; }
+Input OnePlus(double t, double /*unused*/) { return {1 + std::fabs(t)}; }
+Input OneMinus(double t, double /*unused*/) { return {std::copysign(1 - std::fabs(t), t)}; }
+Input Turned(double quarters, double r) {
+  return {std::round(quarters) * std::numbers::pi / 2 + r};
+}
+Input WholeTurns(double turns, double r) { return Turned(4 * std::round(turns), r); }
+// Near where e^x is 3/4 times a power of two.
+Input NearSliver(double exponent, double offset) {
+  return {std::round(exponent) * std::numbers::ln2 + std::log(0.75) + offset};
+}
+Input WithSlope(double x, double slope) { return {x * slope, x}; }
+Input WithLog2OfPower(double x, double log2) {
+  return {std::fabs(x), log2 / std::log2(std::fabs(x))};
+}
+// The budget is largest where the exponential's reduction takes a step. That is within 0.02 in log2
+// of 3/2 times a power of two.
+Input WithPowerNearAStep(double x, double log2) {
+  const double whole = std::round(log2);
+  return WithLog2OfPower(x, whole + std::log2(1.5) + (log2 - whole) / 25);
+}
+Input WithIntegerExponent(double x, double log2) {
+  return {x, std::round(WithLog2OfPower(x, log2).y)};
+}
+
+constexpr Magnitudes kSubnormal = {DBL_TRUE_MIN, DBL_MIN};
+constexpr Magnitudes kNormal = {DBL_MIN, DBL_MAX};
+
+// One region for each path of the algorithm, and for each of its cases whose budget differs.
+std::vector<Region> RegionsOf(MathFunction function) {
+  constexpr Region kTinyArguments = {"tiny and subnormal", {DBL_TRUE_MIN, kTiny}};
+  switch (function) {
+    using enum MathFunction;
+    case kRadians:
+    case kDegrees:
+      return {{"usual", {0x1p-1000, 0x1p1000}},
+              {"near underflow", {0x1p-1032, 0x1p-1000}},
+              {"subnormal", kSubnormal},
+              {"near overflow", {0x1p1000, DBL_MAX}}};
+    case kSin:
+    case kCos:
+    case kTan:
+      return {{"unreduced", {0x1p-30, 0.785}},
+              {"first turns", {0.785, 8}},
+              {"reduced", {8, 0x1.9p22}},
+              {"most turns", {0x1p21, 0x1.fdp21}, {0.25, 0.786}, Turned},
+              {"whole turns", {1, 0x1.fdp19}, {0.25, 0.785}, WholeTurns},
+              {"near a quarter turn", {1, 0x1.fdp21}, {0x1p-40, 0x1p-4}, Turned},
+              {"huge", {0x1.9p22, DBL_MAX}},
+              kTinyArguments};
+    case kAsin:
+    case kAcos:
+      return {{"series", {0x1p-60, 0.5}},
+              {"folded", {0.5, 1}},
+              {"near 1", {0x1p-53, 0x1p-4}, {}, OneMinus},
+              kTinyArguments};
+    case kAtan:
+      return {{"series", {0x1p-30, 0.5}},
+              {"one eighth", {0.5, 2}},
+              {"two eighths", {2, 64}},
+              {"huge", {64, DBL_MAX}},
+              kTinyArguments};
+    case kAtan2:
+      return {{"flat", {1, 2}, {0x1p-70, 0.5}, WithSlope},
+              {"one eighth", {1, 2}, {0.5, 2}, WithSlope},
+              {"two eighths", {1, 2}, {2, 64}, WithSlope},
+              {"huge", {0x1p119, 0x1p1020}, {0x1p-4, 8}, WithSlope},
+              {"subnormal", kSubnormal, {0x1p-4, 8}, WithSlope},
+              {"near underflow", {0x1p100, 0x1p101}, {0x1p-1030, 0x1p-1020}, WithSlope},
+              {"any", kNormal, kNormal}};
+    case kSinh:
+    case kCosh:
+      return {{"near zero", {0x1p-30, 0x1p-5}},
+              {"k = 0", {0x1p-5, 0.3465}},
+              {"k = 1", {0.3465, 1.0397}},
+              {"k = 2 to 64", {1.0397, 44.7}},
+              {"large", {44.7, 708}},
+              {"near overflow", {708, 710.5}},
+              kTinyArguments};
+    case kTanh:
+      return {{"near zero", {0x1p-30, 0x1p-5}},
+              {"k = 0 to 32", {0x1p-5, 11.26}},
+              {"k over 32", {11.26, 18.5}},
+              {"near 1", {18.5, 40}},
+              kTinyArguments};
+    case kAsinh:
+      return {{"k = 0", {0x1p-30, 0.3535}},
+              {"small k", {0.3535, 8}},
+              {"large k", {8, 0x1p59}},
+              {"huge", {0x1p59, DBL_MAX}},
+              kTinyArguments};
+    case kAcosh:
+      return {{"k = 0", {0x1p-52, 0.0606}, {}, OnePlus},
+              {"small k", {0.0606, 8}, {}, OnePlus},
+              {"large k", {8, 0x1p59}, {}, OnePlus},
+              {"huge", {0x1p59, DBL_MAX}, {}, OnePlus}};
+    case kAtanh:
+      return {{"x itself", {0x1p-30, 0x1p-27}},
+              {"k = 0", {0x1p-27, 0.1715}},
+              {"k = 1", {0.1715, 0.4776}},
+              {"larger k", {0x1p-53, 0.5224}, {}, OneMinus},
+              kTinyArguments};
+    case kExp:
+      return {{"small", {0x1p-60, 2}},
+              {"usual", {2, 708}},
+              {"sliver", {0.25, 1020}, {0x1p-40, 0x1p-18}, NearSliver},
+              {"sliver near underflow", {1021.5, 1022.5}, {0x1p-40, 0x1p-18}, NearSliver},
+              {"near overflow and underflow", {708, 711}},
+              {"far into underflow", {711, 750}},
+              kTinyArguments};
+    case kExp2:
+      return {{"small", {0x1p-60, 2}},
+              {"usual", {2, 1021}},
+              {"near overflow and underflow", {1021, 1025}},
+              {"far into underflow", {1025, 1080}},
+              kTinyArguments};
+    case kLog:
+    case kLog2:
+      return {{"k = 0", {0.7072, 1.4142}, {}, Positive},
+              {"small k", {0.125, 8}, {}, Positive},
+              {"normal", kNormal, {}, Positive},
+              {"subnormal", kSubnormal, {}, Positive}};
+    case kPow:
+      return {{"moderate", {0.25, 4}, {0x1p-10, 64}, WithLog2OfPower},
+              {"large", {0.7, 1.42}, {900, 1021}, WithLog2OfPower},
+              {"near overflow and underflow", {0.7, 1.42}, {1021, 1025}, WithLog2OfPower},
+              {"far into underflow", {0.7, 1.42}, {1025, 1080}, WithLog2OfPower},
+              {"moderate, near a step", {0.25, 4}, {1, 64}, WithPowerNearAStep},
+              {"near a step", {0.7, 1.42}, {900, 1025}, WithPowerNearAStep},
+              {"near a step, most negative s", {0.8838, 0.89}, {900, 1025}, WithPowerNearAStep},
+              {"near a step, greatest s", {0.878, 0.8839}, {900, 1025}, WithPowerNearAStep},
+              {"near a step and underflow", {0.878, 0.9}, {1022.5, 1023.5}, WithPowerNearAStep},
+              {"any base", kNormal, {1, 1080}, WithLog2OfPower},
+              {"subnormal base", kSubnormal, {1, 1080}, WithLog2OfPower},
+              {"negative base", {0.25, 4}, {1, 1080}, WithIntegerExponent}};
   }
-  ExpectBudgetUnderOneUlp("Exp", "ExpBesideHyperbolic",
-                          [](const auto& x, const auto&) { return ExpBesideHyperbolic(x); });
+  return {};
+}
+
+size_t SearchCount() { return SampleCount() / 100; }
+
+void ExpectHolds(const Budget& budget, const std::string& label) {
+  EXPECT_TRUE(budget.Holds()) << label << ": " << budget.Describe();
+  std::cout << label << ": " << budget.Describe() << '\n';
+}
+
+void ExpectHoldsEverywhere(MathFunction function, const TrackedForm& form,
+                           const std::string& name) {
+  for (const Region& region : RegionsOf(function)) {
+    ExpectHolds(SearchWorst(form, region, SearchCount()), name + ", " + std::string(region.name));
+  }
+  ExpectHolds(form.WorstOf(AllInputs(form.function, SearchCount(), 15)), name + ", common inputs");
+}
+
+class ErrorBudget : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!History::kCoversAllDoubles) GTEST_SKIP() << "long double has only the range of double";
+  }
+};
+
+class FunctionBudget : public ErrorBudget, public testing::WithParamInterface<size_t> {};
+
+TEST_P(FunctionBudget, IsUnderOneUlpOnEveryPath) {
+  const CatalogueRow& row = kCatalogue[GetParam()];
+  ExpectHoldsEverywhere(row.function, FormOf(row.function), std::string(row.name));
+}
+
+INSTANTIATE_TEST_SUITE_P(Host, FunctionBudget, testing::Range<size_t>(0, kCatalogue.size()),
+                         [](const auto& test) { return std::string(kCatalogue[test.param].name); });
+
+TEST_F(ErrorBudget, IsUnderOneUlpForTheFormsForGroups) {
+  for (const auto group : kGroups) {
+    for (const MathFunction function : group) {
+      ExpectHoldsEverywhere(function, FormInGroup(function),
+                            std::string(RowOf(function).name) + "InGroup");
+    }
+  }
+}
+
+TEST_F(ErrorBudget, IsUnderOneUlpForConstantExponents) {
+  const TrackedForm form("Pow",
+                         [](auto x, auto y) { return *PowWithExponent(x, y.storage().value); });
+  std::vector<double> exponents = {0.5, -0.5};
+  for (int n = -kLargestUnrolledExponent; n <= kLargestUnrolledExponent; ++n)
+    exponents.push_back(n);
+  for (const double y : exponents) {
+    const std::string name = "PowWithExponent " + testing::PrintToString(y);
+    const Region near_one = {"", {0.5, 2}, {y, y}};
+    // Further out, every power is zero or infinite.
+    const int binades = 1080 / std::max(static_cast<int>(std::fabs(y)), 1);
+    const Magnitudes bases = {std::ldexp(1, -std::min(binades, 1074)),
+                              std::min(std::ldexp(1, binades), DBL_MAX)};
+    const Region anywhere = {"", bases, {y, y}};
+    ExpectHolds(SearchWorst(form, near_one, SearchCount() / 4), name + ", near 1");
+    ExpectHolds(SearchWorst(form, anywhere, SearchCount() / 4), name + ", any base");
+  }
+}
+
+// Each rare path takes its result apart into words after the last rounding.
+TEST_F(ErrorBudget, OfARarePathIncludesItsRoundings) {
+  using enum MathFunction;
+  const std::pair<MathFunction, Input> cases[] = {
+      {kSin, {1e23}},    {kCos, {1e300}},       {kTan, {-1e100}},         {kExp, {709.3}},
+      {kExp2, {1023.3}}, {kSinh, {-710.1}},     {kCosh, {710.1}},         {kLog, {1e-310}},
+      {kLog2, {1e-310}}, {kAsinh, {-1e200}},    {kAcosh, {1e200}},        {kDegrees, {1e305}},
+      {kPow, {-1.1, 7}}, {kPow, {1e-310, 0.3}}, {kAtan2, {1e200, -3e200}}};
+  for (const auto& [function, input] : cases) {
+    const Budget budget = FormOf(function).At(input);
+    ASSERT_GE(budget.roundings.size(), 1) << RowOf(function).name << ": " << budget.Describe();
+    EXPECT_EQ(budget.roundings.front(), 0.5) << RowOf(function).name << ": " << budget.Describe();
+  }
+}
+
+TEST_F(ErrorBudget, IsTheSameWhereARarePathOnlyScales) {
+  const Budget usual = FormOf(MathFunction::kExp2).At({3.375});
+  const Budget rare = FormOf(MathFunction::kExp2).At({1023.375});
+  EXPECT_GT(rare.roundings.size(), 10);
+  EXPECT_EQ(rare.roundings, usual.roundings);
+  EXPECT_NEAR(rare.approximation, usual.approximation, 1e-9);
+}
+
+TEST_F(ErrorBudget, OfASubnormalResultHasASecondRoundingAndHalfOfTheRest) {
+  const Budget normal = FormOf(MathFunction::kExp2).At({3.375});
+  const Budget subnormal = FormOf(MathFunction::kExp2).At({-1022.625});
+  EXPECT_NEAR(subnormal.Total(), 0.5 + normal.Total() / 2, 1e-9) << subnormal.Describe();
+}
+
+// The sum drops the last 10 bits of x. At this input they are worth only 1 ULP.
+TEST_F(ErrorBudget, FailsForALossThatWordsHide) {
+  const TrackedForm lossy(
+      "Sin", [](auto x, auto) { return WithSignOf(WithoutSign((x + 0x1p-90) - 0x1p-90), x); });
+  const Budget budget = lossy.At({0x1.0000000000001p-100});
+  EXPECT_EQ(budget.Total(), 512) << budget.Describe();
+  EXPECT_FALSE(budget.Holds());
+}
+
+TEST_F(ErrorBudget, FailsForANanAmongGoodSamples) {
+  const TrackedForm broken("Exp",
+                           []<class F>(F x, F) { return Override(Exp(x), x == 2.0, kNanWord); });
+  EXPECT_TRUE(broken.WorstOf({{1}, {3}}).Holds());
+  for (const auto& inputs : std::vector<std::vector<Input>>{{{2}, {1}}, {{1}, {2}, {3}}}) {
+    const Budget worst = broken.WorstOf(inputs);
+    EXPECT_FALSE(worst.Holds());
+    EXPECT_EQ(worst.input.x, 2);
+  }
+  EXPECT_FALSE(SearchWorst(broken, {"", {2, 2 + 0x1p-48}}, 100).Holds());
+}
+
+TEST_F(ErrorBudget, FailsForANanWithOneKindOfSeedOnly) {
+  TrackedForm low = FormOf(MathFunction::kExp);
+  TrackedForm high = low;
+  low.with_low_seeds = [](auto x, auto) { return x * std::nan(""); };
+  high.with_high_seeds = [](auto x, auto) { return x * std::nan(""); };
+  EXPECT_FALSE(low.At({1}).Holds());
+  EXPECT_FALSE(high.At({1}).Holds());
+}
+
+TEST_F(ErrorBudget, FailsForAPolynomialOutsideItsCertifiedInterval) {
+  const TrackedForm series(
+      "Sinh", [](auto x, auto) { return fma(x * x * x, Polynomial(x * x, kSinhNearZero), x); });
+  EXPECT_TRUE(series.At({0.0312}).Holds());
+  const Budget outside = series.At({0.0313});
+  EXPECT_LT(outside.Total(), 1);
+  EXPECT_FALSE(outside.Holds());
 }
 
 }  // namespace

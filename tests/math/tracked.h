@@ -1,9 +1,10 @@
 // A Real that computes as a driver with a split fma does, and tracks how far each rounding could
-// move the result. Random inputs seldom line all roundings up; this bounds their sum at every
-// input.
+// move the result. Random inputs seldom line all roundings up; this bounds their sum at each input,
+// to first order.
 #pragma once
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -14,110 +15,177 @@
 
 namespace spirv_fix_f64::test {
 
-template <Arithmetic arithmetic>
-class Tracked {
+// The operations of one evaluation. Derivatives and errors leave the range of doubles where results
+// are near its ends, so they are long doubles.
+class History {
  public:
-  using Machine = Host<arithmetic>;
-  using Plain = Double<Machine>;
+  static constexpr bool kCoversAllDoubles = LDBL_MAX_EXP > 2 * DBL_MAX_EXP;
 
-  Tracked(std::same_as<double> auto value) : value_(value) {}
-  Tracked(Plain value) : value_(value.storage()) {}
+  struct Step {
+    // The steps that made the operands, and the derivatives by them.
+    size_t a = 0, b = 0;
+    long double per_a = 0, per_b = 0;
+    double value = 0;
+    // What rounding added to the value, and the most that it could have.
+    long double error = 0, limit = 0;
+    // Whether this is a polynomial's value outside the interval that its bound is certified on.
+    bool is_uncertified = false;
+  };
 
   // Call before each evaluation.
   static void Restart() { steps.assign(1, {}); }
 
-  double value() const { return value_; }
-  // What the roundings added to the value, and the most that they could have, to first order.
-  double Drift() const {
-    return Sum([](double effect, const Step& step) { return effect * step.error; });
-  }
-  double Spread() const {
-    return Sum([](double effect, const Step& step) { return std::fabs(effect) * step.limit; });
+  static size_t Add(const Step& step) {
+    steps.push_back(step);
+    return steps.size() - 1;
   }
 
-  friend Tracked operator+(Tracked a, Tracked b) {
-    const double sum = a.value_ + b.value_;
-    // An integer that came from adding a shifter is as good as any other: the rest is then exact.
-    if (b.value_ == 0x1.8p52) return sum;
-    const double from_b = sum - a.value_;
-    return Combined(sum, a, 1, b, 1)
-        .Rounded(((sum - from_b) - a.value_) + (from_b - b.value_),
-                 std::min(std::fabs(a.value_), std::fabs(b.value_)));
-  }
-  friend Tracked operator*(Tracked a, Tracked b) {
-    const double product = a.value_ * b.value_;
-    return Combined(product, a, b.value_, b, a.value_)
-        .Rounded(-std::fma(a.value_, b.value_, -product));
-  }
-  friend Tracked operator-(Tracked a) { return a * -1.0; }
-  friend Tracked operator-(Tracked a, Tracked b) { return a + -b; }
-  friend Tracked fma(Tracked a, Tracked b, Tracked c) { return a * b + c; }
-  friend Tracked Abs(Tracked a) { return std::signbit(a.value_) ? -a : a; }
-  friend Tracked FlipSign(Tracked a, Word<Plain> sign) {
-    return (sign.storage() & kSignBit) != 0 ? -a : a;
-  }
-  friend Tracked Scale(Tracked a, Int<Plain> exponent) {
-    return Combined(Scale(Plain(a.value_), exponent).storage(), a,
-                    std::ldexp(1.0, exponent.storage()), 0.0, 0);
-  }
-  friend Tracked Select(Bool<Plain> condition, Tracked a, Tracked b) {
-    return condition.storage() ? a : b;
-  }
+  static double ValueOf(size_t step) { return steps[step].value; }
 
-  // These start afresh: whatever error is in a head or a seed, the algorithm corrects.
-  friend Tracked Shorten(Tracked a) { return Shorten(Plain(a.value_)); }
-  friend Tracked ReciprocalSeed(Tracked a) { return ReciprocalSeed(Plain(a.value_)); }
-  friend Tracked InverseSqrtSeed(Tracked a) { return InverseSqrtSeed(Plain(a.value_)); }
-  friend Word<Plain> HighWord(Tracked a) { return HighWord(Plain(a.value_)); }
-  friend Word<Plain> LowWord(Tracked a) { return LowWord(Plain(a.value_)); }
-  friend Tracked FromWords(Tag<Tracked>, Word<Plain> high, Word<Plain> low) {
-    return FromWords(Tag<Plain>(), high, low);
-  }
-  friend Tracked FromInt(Tag<Tracked>, Int<Plain> integer) {
-    return FromInt(Tag<Plain>(), integer);
-  }
-
- private:
-  // An operation: the steps that it read, its derivatives by them, and its own rounding.
-  struct Step {
-    size_t a, b;
-    double per_a, per_b;
-    double error, limit;
-  };
-  // The first stands for every value that has no history.
-  inline static std::vector<Step> steps;
-
-  static Tracked Combined(double value, Tracked a, double per_a, Tracked b, double per_b) {
-    Tracked result = value;
-    result.step_ = steps.size();
-    steps.push_back({a.step_, b.step_, per_a, per_b, 0, 0});
-    return result;
-  }
-
-  Tracked Rounded(double error, double limit = HUGE_VAL) const {
-    if (error == 0 || step_ == 0) return *this;
-    const double toward_exact = std::nextafter(value_, -error * HUGE_VAL);
-    steps[step_].error = error;
-    steps[step_].limit = std::min(std::fabs(toward_exact - value_) / 2, limit);
-    return *this;
-  }
-
-  // Gives `term` each step, with the derivative of this value by that step's error.
-  template <class Term>
-  double Sum(Term term) const {
-    std::vector<double> effects(step_ + 1);
-    effects[step_] = 1;
-    double sum = 0;
-    for (size_t i = step_; i > 0; --i) {
-      sum += term(effects[i], steps[i]);
+  // Calls `visit` with each step that `last` depends on, and the derivative of `last` by that step.
+  // Other steps may hold infinities and NaN, from a usual path whose result was discarded.
+  template <class Visit>
+  static void ForEachCause(size_t last, Visit visit) {
+    std::vector<long double> effects(last + 1);
+    effects[last] = 1;
+    for (size_t i = last; i > 0; --i) {
+      if (effects[i] == 0) continue;
+      visit(steps[i], effects[i]);
       effects[steps[i].a] += effects[i] * steps[i].per_a;
       effects[steps[i].b] += effects[i] * steps[i].per_b;
     }
-    return sum;
   }
 
-  double value_;
-  size_t step_ = 0;
+ private:
+  // The first stands for every value that has no history.
+  inline static std::vector<Step> steps;
 };
+
+template <class T>
+struct WithHistory {
+  WithHistory(T scalar = {}, size_t made_by = 0) : value(scalar), step(made_by) {}
+  T value;
+  // For a double, the step that made it. For an unchanged low word, the step that made its double.
+  size_t step;
+};
+
+// A history follows the low word through LowWord, Select and FromWords, and so through every change
+// of sign or exponent. Short numbers and seeds have a new low word and start afresh: whatever error
+// is in those, the algorithms correct.
+template <int seed_error>
+struct Tracking {
+  template <class T>
+  using Storage = WithHistory<T>;
+
+  template <Op op, class R, class... T>
+  static Storage<R> Apply(Storage<T>... operands) {
+    using enum Op;
+    if constexpr (op == kSelect) {
+      return [](auto condition, auto a, auto b) { return condition.value ? a : b; }(operands...);
+    } else {
+      const R value = Plain::template Apply<op, R>(operands.value...);
+      if constexpr (op == kLowWord) {
+        return {value, operands.step...};
+      } else if constexpr (op == kFromWords) {
+        return Rebuilt(value, operands...);
+      } else if constexpr (std::same_as<R, double> && op != kConvert) {
+        return Recorded<op>(operands...);
+      } else {
+        return value;
+      }
+    }
+  }
+
+  template <auto function, class... Arguments>
+  static auto Call(Arguments... arguments) {
+    return function(arguments...);
+  }
+
+  template <class Then, class Else>
+  static auto If(Value<Tracking, bool> condition, Then then_value, Else else_value) {
+    return condition.storage().value ? then_value() : else_value();
+  }
+
+  static bool IsKnownFalse(Value<Tracking, bool> condition) { return !condition.storage().value; }
+
+ private:
+  using Plain = Host<Arithmetic{.splits_fma = true, .seed_error = seed_error}>;
+  using Number = Storage<double>;
+
+  template <Op op>
+  static Number Recorded(Number a, Number b = {}, Number c = {}) {
+    using enum Op;
+    if (op == kNegate) return Negated(a);
+    if (op == kAbs) return std::signbit(a.value) ? Negated(a) : a;
+    if (op == kAdd) return Sum(a, b);
+    if (op == kSubtract) return Sum(a, Negated(b));
+    if (op == kMultiply) return Product(a, b);
+    static_assert(op == kNegate || op == kAbs || op == kAdd || op == kSubtract || op == kMultiply ||
+                  op == kFma);
+    return Sum(Product(a, b), c);
+  }
+
+  static Number Record(const History::Step& step) { return {step.value, History::Add(step)}; }
+
+  static Number Negated(Number a) { return Record({.a = a.step, .per_a = -1, .value = -a.value}); }
+
+  static Number Sum(Number a, Number b) {
+    const double sum = a.value + b.value;
+    // Nearest adds this to get an integer. Either neighbour would do, so the rounding is no error.
+    if (b.value == 0x1.8p52) return sum;
+    const double from_b = sum - a.value;
+    const double error = ((sum - from_b) - a.value) + (from_b - b.value);
+    // A sum is never further off than its smaller term.
+    const long double smaller = std::min(std::fabs(a.value), std::fabs(b.value));
+    return Record({a.step, b.step, 1, 1, sum, error, std::min(RoundingLimit(sum, error), smaller)});
+  }
+
+  static Number Product(Number a, Number b) {
+    const double product = a.value * b.value;
+    // On the significands, so that the error of a tiny product does not underflow.
+    int a_exponent = 0;
+    int b_exponent = 0;
+    const double a_significand = std::frexp(a.value, &a_exponent);
+    const double b_significand = std::frexp(b.value, &b_exponent);
+    const int exponent = a_exponent + b_exponent;
+    const long double error = std::ldexp(
+        0.0L + std::fma(-a_significand, b_significand, std::ldexp(product, -exponent)), exponent);
+    return Record(
+        {a.step, b.step, b.value, a.value, product, error, RoundingLimit(product, error)});
+  }
+
+  // Half the gap that the exact result lies in. An exact operation is taken to be exact by design.
+  static long double RoundingLimit(double rounded, long double error) {
+    if (error == 0) return 0;
+    return std::fabs(std::nextafter(rounded, error > 0 ? -HUGE_VAL : HUGE_VAL) - rounded) / 2.0L;
+  }
+
+  // An error of one unit in the low word is still one unit after the high word has changed.
+  static Number Rebuilt(double value, Storage<uint32_t> /*high*/, Storage<uint32_t> low) {
+    if (low.step == 0) return value;
+    return Record({.a = low.step,
+                   .per_a = SignedUnit(value) / SignedUnit(History::ValueOf(low.step)),
+                   .value = value});
+  }
+
+  static long double SignedUnit(double x) {
+    const int exponent = std::clamp(std::ilogb(x), DBL_MIN_EXP - 1, DBL_MAX_EXP);
+    return std::ldexp(std::signbit(x) ? -1.0L : 1.0L, exponent - (DBL_MANT_DIG - 1));
+  }
+};
+
+// `seed_error` is as in Arithmetic.
+template <int seed_error>
+using Tracked = Double<Tracking<seed_error>>;
+
+template <int seed_error>
+Tracked<seed_error> Polynomial(Tracked<seed_error> x, const Series& series) {
+  const auto sum = spirv_fix_f64::Polynomial<Tracked<seed_error>>(x, series).storage();
+  const double argument = x.storage().value;
+  if (argument >= series.least && argument <= series.reach) return Tracked<seed_error>::Wrap(sum);
+  return Tracked<seed_error>::Wrap(
+      {sum.value,
+       History::Add({.a = sum.step, .per_a = 1, .value = sum.value, .is_uncertified = true})});
+}
 
 }  // namespace spirv_fix_f64::test
