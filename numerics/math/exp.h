@@ -1,5 +1,4 @@
-// exp and exp2. Error budgets, here and in the other families, are in ULP of the result, for a
-// split fma and at the worst argument; the last rounding adds 0.5.
+// exp and exp2.
 #pragma once
 
 #include "numerics/math/coefficients.h"
@@ -8,11 +7,13 @@
 
 namespace spirv_fix_f64 {
 
-// Just over -log2(3/4). It keeps the mantissa under 3/2 and, but for a sliver, from 3/4 on, where
-// mantissa - 1 rounds within 0.125.
+// k = floor(x / ln2 + kExpOffset) leaves r = x - k ln2 in [-0.287684, 0.405464]. The offset is just
+// over log2(4/3), so e^r is under 3/2, and at least 3/4 but for "the sliver", the first 2e-6 of
+// that range. Between 3/4 and 3/2, rounding e^r - 1 costs 0.125 ULP; outside, it costs 0.25.
 inline constexpr double kExpOffset = 0.41504;
-// e^x is normal below the first, and 0 or infinite from the second on, as is 2^x.
+// e^x is a normal number for |x| below this, as ln 2^1022 is 708.4.
 inline constexpr double kExpUsualLimit = 708;
+// From this |x| on, e^x and 2^x are 0 or infinite. It is the first power of two past 1075.
 inline constexpr double kExpFiniteLimit = 2048;
 
 // The result of an exponential `core` that overflows or underflows, or whose argument is NaN.
@@ -28,7 +29,8 @@ F FinishExp(F x, Bool<F> is_rare, Scaled<F> power) {
   return Unless<ExpRare<F, core>>(is_rare, Scale(power.mantissa, power.exponent), x);
 }
 
-// e^x = 2^k e^r, r = x - k ln2, for a tail under 0.003. The polynomial 0.22, mantissa - 1 0.25.
+// e^x = 2^k (1 + r + r^2 P(r)) with r = x - k ln2, which is kept as an exact head and a tail. k is
+// chosen from x.head alone, so `offset` and `series` must allow for the size of x.tail.
 template <Real F>
 Scaled<F> ExpOfSum(Split<F> x, double offset, const Series& series) {
   const auto k = Floor(x.head, kInverseLn2, offset);
@@ -38,13 +40,18 @@ Scaled<F> ExpOfSum(Split<F> x, double offset, const Series& series) {
   return {1.0 + (head + fma(r * r, Polynomial(r, series), tail)), k.word};
 }
 
+// Error, in the sliver: 0.06 from rounding r, 0.12 from the series, 0.25 from rounding e^r - 1, 0.5
+// from the last rounding; 0.93 in all. Elsewhere it is at most 0.86.
 template <Real F>
 Scaled<F> ScaledExp(F x) {
   return ExpOfSum<F>({x, 0.0}, kExpOffset, kExp);
 }
 
-// Two operations shorter. Rounding r 0.19, the polynomial 0.15, mantissa - 1 0.125, which leaves no
-// room for the sliver.
+// As ScaledExp, but r is one rounded number, which saves two operations. The sliver has no room for
+// that rounding, and takes the rare path.
+//
+// Error, near r = 0.4: 0.19 from rounding r, 0.03 from the fit, 0.12 from the series, 0.125 from
+// rounding t = e^r - 1, 0.5 from the last rounding; 0.96 in all.
 template <Real F>
 F Exp(F x) {
   const auto k = Floor(x, kInverseLn2, kExpOffset);
@@ -55,7 +62,9 @@ F Exp(F x) {
                                     {1.0 + t, k.word});
 }
 
-// 2^x = 2^k 2^r, r = x - k. The polynomial 0.17, mantissa - 1 0.25.
+// 2^x = 2^k (1 + r/2 + r P(r)), where r = x - k is exact and |r| <= 1/2. Error, at r = -1/2: 0.02
+// from the fit, 0.10 from the series, 0.25 from rounding 2^r - 1, 0.5 from the last rounding; 0.88
+// in all.
 template <Real F>
 Scaled<F> ScaledExp2(F x) {
   const auto k = Nearest(x, 1.0);
@@ -63,6 +72,7 @@ Scaled<F> ScaledExp2(F x) {
   return {1.0 + fma(r, 0.5, r * Polynomial(r, kExp2)), k.word};
 }
 
+// Below 1021, |k| <= 1021 and the mantissa is within 2^+-1/2, so the result is a normal number.
 template <Real F>
 F Exp2(F x) {
   return FinishExp<F, ScaledExp2<F>>(x, MagnitudeIsAtLeast(x, 1021), ScaledExp2(x));

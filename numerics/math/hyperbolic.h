@@ -25,7 +25,7 @@ Multiples<F> ReduceByLn2(F x, double step) {
   return {k.real, k.word, rough_r, fma(k.real, -kLn2Tail * step, rough_r)};
 }
 
-// r to 2^-73, with a short head.
+// r with a short head. The tail is under 2^-21, so rounding it leaves r within 2^-74.
 template <Real F>
 Split<F> ExactRemainder(Multiples<F> x, double step) {
   const auto [head, tail] = SplitShort(x.rough_r);
@@ -40,7 +40,9 @@ struct HyperbolicParts {
   Split<F> odd;
 };
 
-// Only sinh needs the head short, where k is 0.
+// |r| <= ln2/2, even = r^2 P(r^2) and odd = r + r^3 P(r^2), each with its own P. Only sinh needs
+// the head short, so that the products and sums made of it in SumOfExponentials are exact for small
+// k.
 template <Real F>
 HyperbolicParts<F> HyperbolicPartsOf(F x, bool short_head) {
   const auto reduced = ReduceByLn2(x, 1);
@@ -52,8 +54,9 @@ HyperbolicParts<F> HyperbolicPartsOf(F x, bool short_head) {
           {r.head, fma(reduced.r * z, Polynomial(z, kSinh), r.tail)}};
 }
 
-// (e^|x| + sign e^-|x|) / 2 = 2^k (a cosh r + b sinh r), where a, b = (1 +- sign 4^-k) / 2. For
-// sinh, |x| must be at least 2^-30. `even` 0.33, and for sinh at k = 1 0.45.
+// (e^|x| + sign e^-|x|) / 2 = 2^k (a cosh r + b sinh r), where a, b = (1 +- sign 4^-k) / 2.
+// `head_error` recovers the rounding of `head`. Holding k to 64 keeps 4^-k a normal number, and
+// changes the result by under 2^-127 of itself.
 template <Real F>
 Scaled<F> SumOfExponentials(HyperbolicParts<F> x, double sign) {
   const F power =
@@ -65,6 +68,9 @@ Scaled<F> SumOfExponentials(HyperbolicParts<F> x, double sign) {
   return {head + fma(a, x.even, fma(b, x.odd.tail, head_error)), x.k};
 }
 
+// Error, at k = 2 and r = -ln2/2: 0.11 from rounding r and r^2, 0.01 from the fits, 0.10 from the
+// series of `even`, 0.02 from that of `odd`, 0.10 from combining them, 0.5 from the last rounding;
+// 0.84 in all.
 template <Real F>
 Scaled<F> ScaledCosh(F x) {
   return SumOfExponentials(HyperbolicPartsOf(x, false), 1);
@@ -75,7 +81,9 @@ F Cosh(F x) {
   return FinishExp<F, ScaledCosh<F>>(x, MagnitudeIsAtLeast(x, kExpUsualLimit), ScaledCosh(x));
 }
 
-// Below this sinh and tanh are short series, within 0.05.
+// Below this, sinh and tanh are x + x^3 P(x^2), with three and four terms that are fitted up to
+// here. The second term is under 2^-11 of x, so the error is the last rounding's 0.5 and under 0.01
+// more.
 inline constexpr double kSeriesLimit = 0x1p-5;
 
 // An odd function outside its usual range: a series near zero, or `large(x)` with the sign of x.
@@ -92,6 +100,9 @@ F OddAtEnds(F x) {
       });
 }
 
+// Error, at k = 1 and r = -ln2/2, where the sum cancels most: 0.13 from rounding r and r^2, 0.02
+// from the fits, 0.14 from the series of `even`, 0.05 from that of `odd`, 0.14 from combining them,
+// 0.5 from the last rounding; 0.98 in all. For any other k it is at most 0.8.
 template <Real F>
 F UsualSinh(F x) {
   const auto [mantissa, exponent] = SumOfExponentials(HyperbolicPartsOf(x, true), -1);
@@ -117,8 +128,9 @@ F SinhBesideOthers(F x) {
                                x);
 }
 
-// e^x = 2^+-k (cosh r +- sinh r): six operations where sinh x or cosh x is computed anyway. The
-// series 0.33.
+// e^x = 2^+-k (cosh r +- sinh r), which takes six more operations where sinh x or cosh x is
+// computed anyway. Error, near e^r = sqrt(1/2): 0.10 from rounding r and r^2, 0.01 from the fits,
+// 0.11 from the two series, 0.03 from their sum, 0.5 from the last rounding; 0.76 in all.
 template <Real F>
 F ExpBesideHyperbolic(F x) {
   const auto [k, even, odd] = HyperbolicPartsOf(x, false);
@@ -129,14 +141,19 @@ F ExpBesideHyperbolic(F x) {
                                     {head + tail, Select(IsNegative(x), -k, k)});
 }
 
-// From 18.5 to 19, 1 - tanh x falls from 1.54 to 0.57 units of 2^-53.
+// From 18.5 to 19, 1 - tanh x falls from 1.54 to 0.57 ULP, which is 2^-53 here. So 1 - 2^-53 is
+// within 0.54 ULP up to 19, and 1 is within 0.57 from there on.
 template <Real F>
 F LargeTanh(F x) {
   return SelectWords<F>(MagnitudeIsAtLeast(x, 19), 1.0, 1 - 0x1p-53);
 }
 
-// With |x| = k ln2/2 + r, c = r coth r and a, b = 1 -+ 2^-k, tanh|x| = (a c + b r) / (b c + a r).
-// The series 0.1; past k = 32, rounding b - q a 0.26.
+// With |x| = k ln2/2 + r, c = r coth r = 1 + r^2 P(r^2) and a, b = 1 -+ 2^-k,
+// tanh|x| = (a c + b r) / (b c + a r), for |r| <= ln2/4.
+//
+// Up to k = 32 the product of a and a short q is exact, and the error is at most 0.55. Error, at
+// k = 53: 0.21 from rounding b, 0.10 from rounding q a, 0.02 from the fit and the quotient, 0.5
+// from the last rounding; 0.83 in all.
 template <Real F>
 F UsualTanh(F x) {
   const auto reduced = ReduceByLn2(x, 0.5);
@@ -156,6 +173,7 @@ F UsualTanh(F x) {
   return FlipSign(quotient, HighWord(x));
 }
 
+// Below 18.5, k is at most 53, the last for which a = 1 - 2^-k is exact.
 template <Real F>
 F Tanh(F x) {
   return Either<OddAtEnds<F, kTanhNearZero, LargeTanh<F>>, UsualTanh<F>>(

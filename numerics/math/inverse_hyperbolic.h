@@ -8,10 +8,12 @@
 
 namespace spirv_fix_f64 {
 
-// Past this, both asinh x and acosh x are log 2x, and x^2 is out of a seed's range.
+// From here on, 4 x^2 is out of the range of Root's seed, and both asinh x and acosh x are within
+// 2^-119 of log 2x.
 inline constexpr double kHugeArgument = 0x1p59;
 
-// k ln2 / 2 + atanh(n/d); `residual` is as for Divide. Rounding the atanh 0.25 where k is not 0.
+// k ln2 / 2 + atanh(n/d), for |n/d| <= 0.1716; `residual` is as for Divide. Where k is not 0, the
+// atanh is rounded before it joins k ln2 / 2, which costs up to 0.25 ULP.
 template <Real F, class Residual>
 F HalfLog(Int<F> exponent, F n, F d, Residual residual) {
   // The exponent comes from a high word, and converting it where it stood there saves a shift.
@@ -44,6 +46,9 @@ F AsinhRare(F x) {
   return SelectWords(MagnitudeIsAtLeast(x, 1) && IsFinite(x), WithSignOf(log, x), x);
 }
 
+// sinh u = |x| and cosh u = sqrt(x^2 + 1). Error, near x = 1.17: 0.04 from rounding x^2, 0.02 from
+// the series, the fit, the root and the quotient, 0.25 from rounding the atanh, 0.5 from the last
+// rounding; 0.81 in all.
 template <Real F>
 F Asinh(F x) {
   const auto cosh = Root(fma(x, x, 1.0), [&](F s) { return fma(x, x, fma(-s, s, 1.0)); });
@@ -62,7 +67,9 @@ F AcoshRare(F x) {
                   IsNegative(x) || !MagnitudeIsAtLeast(x, 1), kNanWord);
 }
 
-// x^2 - 1 = t^2 + 2t with t = x - 1. Rounding t^2 0.3, where the series' errors are small.
+// cosh u = x and sinh u = sqrt(t^2 + 2t), with t = x - 1. Error, near x = 1.53: 0.08 from rounding
+// t^2, 0.05 from rounding q t, 0.04 from the series, the fit, the root and the quotient, 0.25 from
+// rounding the atanh, 0.5 from the last rounding; 0.92 in all.
 template <Real F>
 F Acosh(F x) {
   const F t = x - 1.0;
@@ -72,6 +79,7 @@ F Acosh(F x) {
   const F d_head = anchor.cosh + 1.0;
   const F half = HalfLog(anchor.k, n_head, d_head + t,
                          [&](F q) { return fma(-q, t, fma(-q, d_head, n_head)) + sinh.tail; });
+  // A positive t is at least 2^-52, so the lower limit only picks out x <= 1.
   return Unless<AcoshRare<F>>(IsOutside(t, kTiny, kHugeArgument), Scale(half, 1), x);
 }
 
@@ -82,7 +90,11 @@ F AtanhRare(F x) {
 }
 
 // 2 atanh x = log(2/b - 1) with b = 1 - x, so s = (u + x) / (2 + v), where u = 1 - 2^k b and
-// v = (2^k - 1) b. u is exact once b is rounded. At k = 1, v and its product round within 0.3.
+// v = (2^k - 1) b. u is exact once b is rounded, and `b_error` makes up for that rounding.
+//
+// Error, at k = 1 near x = 0.22: 0.09 from the rounding of b in v, 0.09 from rounding q v, 0.03
+// from the series, the fit and the quotient, 0.25 from rounding the atanh, 0.5 from the last
+// rounding; 0.96 in all.
 template <Real F>
 F Atanh(F signed_x) {
   const F x = Abs(signed_x);
@@ -95,7 +107,7 @@ F Atanh(F signed_x) {
   const F half = HalfLog(k, u + x, v + 2.0, [&](F q) {
     return fma(-q, v, fma(-power, b_error, fma(q, -2.0, u) + x));
   });
-  // Below 2^-27, x^3/3 is under 0.17 ULP.
+  // Below 2^-27 the result is x, as the next term, x^3/3, is under 0.17 ULP.
   return Unless<AtanhRare<F>>(MagnitudeIsOutside(signed_x, 0x1p-27, 1),
                               FlipSign(half, HighWord(signed_x)), signed_x);
 }

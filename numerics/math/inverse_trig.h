@@ -19,7 +19,7 @@ F ArcsineSquare(F x, Bool<F> is_folded) {
   return Select(is_folded, fma(Abs(x), -0.5, 0.5), x * x);
 }
 
-// asin sqrt(z), z = (1 - |x|)/2, with a short head. The root 0.1, the series 0.35.
+// asin s = s + s z P(z) with a short head, for s = sqrt(z) <= 1/2. z = (1 - |x|)/2 is exact.
 template <Real F>
 Split<F> FoldedArcsine(F z, F series) {
   const auto [head, tail] = Root(z);
@@ -32,7 +32,9 @@ F AsinRare(F x) {
   return Override(result, MagnitudeIsAtLeast(x, 1) && !IsOneOrMinusOne(x), kNanWord);
 }
 
-// asin|x| = pi/2 - 2 asin sqrt(z). The heads subtract exactly, here and in AcosFolded.
+// asin|x| = pi/2 - 2 asin sqrt(z). The heads subtract exactly, here and in AcosFolded. Error, near
+// x = 0.53: 0.17 from the fit and the root, 0.14 from the series, 0.03 from subtracting the tails,
+// 0.5 from the last rounding; 0.84 in all.
 template <Real F>
 F AsinFolded(F x, F z, F series) {
   const auto [head, tail] = FoldedArcsine(z, series);
@@ -41,7 +43,9 @@ F AsinFolded(F x, F z, F series) {
                              x);
 }
 
-// The series 0.4.
+// asin x = x + x^3 P(x^2) for |x| < 1/2, which is where folding stops making the argument smaller.
+// Error, near x = 0.47: 0.13 from the fit, 0.11 from the series, 0.5 from the last rounding; 0.74
+// in all.
 template <Real F>
 F Asin(F x) {
   const auto is_folded = MagnitudeIsOutside(x, kTiny, 0.5);
@@ -55,7 +59,8 @@ F AcosRare(F x) {
   return Override(SelectWords<F>(IsNegative(x), kPi, 0.0), !IsOneOrMinusOne(x), kNanWord);
 }
 
-// acos x is 2 asin sqrt(z), or for a negative x pi less that.
+// acos x is 2 asin sqrt(z), or for a negative x pi less that. Error, near x = 0.61: 0.15 from the
+// fit and the root, 0.13 from the series, 0.5 from the last rounding; 0.78 in all.
 template <Real F>
 F AcosFolded(F x, F z, F series) {
   const auto [head, tail] = FoldedArcsine(z, series);
@@ -64,7 +69,8 @@ F AcosFolded(F x, F z, F series) {
   return Unless<AcosRare<F>>(MagnitudeIsAtLeast(x, 1), Abs(half) * 2.0, x);
 }
 
-// acos x = pi/2 - asin x. Rounding the arcsine 0.25, its series 0.1.
+// acos x = pi/2 - asin x for |x| < 1/2. Error, near x = 1/2: 0.04 from the fit, 0.04 from the
+// series, 0.25 from rounding the arcsine, 0.5 from the last rounding; 0.82 in all.
 template <Real F>
 F Acos(F x) {
   const auto is_folded = MagnitudeIsAtLeast(x, 0.5);
@@ -89,30 +95,37 @@ Slope<F> TurnedSlope(F turn, F n, F d, Residual residual) {
   return {t.head + t.tail, {sum, fma(turn, kTurnTail, t.tail)}};
 }
 
-// The series 0.3, rounding t 0.1.
+// atan t = t + t^3 P(t^2) for |t| <= 1/2. Error, where t is the argument itself, near 1/2: 0.03
+// from the fit, 0.21 from the series, 0.5 from the last rounding; 0.75 in all.
 template <Real F>
 F AngleOf(Slope<F> slope) {
   const F z = slope.t * slope.t;
   return slope.sum.head + fma(slope.t * z, Polynomial(z, kAtan), slope.sum.tail);
 }
 
+// Operands within these limits keep the divisor, at most |x| + |y|, within a seed's 2^+-120.
 inline constexpr double kArctangentLow = 0x1p-119;
 inline constexpr double kArctangentHigh = 0x1p119;
 
-// atan|x| is pi/4 + atan((|x| - 1)/(|x| + 1)) up to 2, and then pi/2 + atan(-1/|x|). The residual's
-// product rounds within 0.17, where the series is short of its worst.
+// atan|x| is pi/4 + atan((|x| - 1)/(|x| + 1)) from 1/2 to 2, and then pi/2 + atan(-1/|x|), so that
+// |t| <= 1/2. Error, near x = 1/2: 0.15 from rounding q x, 0.05 from rounding t, 0.03 from the fit
+// and the quotient, 0.08 from the series, 0.5 from the last rounding; 0.81 in all.
 template <Real F>
 Slope<F> AtanTurned(F x) {
   const auto is_steep = MagnitudeIsAtLeast(x, 2);
-  const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
+  const F turn_x = SelectShort<F>(is_steep, 0.0, 1.0);
   const F turn = SelectShort<F>(is_steep, 2 * kQuarterPiHead, kQuarterPiHead);
-  const F n = fma(cosine, Abs(x), -1.0);
-  return TurnedSlope(turn, n, Abs(x) + cosine,
-                     [&](F q) { return fma(-q, Abs(x), fma(-q, cosine, n)); });
+  const F n = fma(turn_x, Abs(x), -1.0);
+  return TurnedSlope(turn, n, Abs(x) + turn_x,
+                     [&](F q) { return fma(-q, Abs(x), fma(-q, turn_x, n)); });
 }
 
-// atan2(y, x) within the limits above. Turning (|x|, |y|) back by 0, 1 or 2 eighths leaves a slope
-// within +-1/2, whose numerator is exact.
+// atan2(y, x) within the limits above. Turning (|x|, |y|) back by 0, 1 or 2 eighths, to the
+// direction (turn_x, turn_y), leaves a slope t within +-1/2. Its numerator is exact, as |x| and |y|
+// are within a factor of 2 where they are subtracted.
+//
+// Error, near y/x = 1/2: 0.10 from rounding t, 0.05 from the fit and the quotient, 0.27 from the
+// series, 0.5 from the last rounding; 0.92 in all.
 template <Real F>
 F Arctangent(F y, F x) {
   constexpr int kDoubling = 1 << kExponentShift;
@@ -120,22 +133,23 @@ F Arctangent(F y, F x) {
       Signed(Magnitude(y) - Magnitude(x) - SubtractWithBorrow(LowWord(y), LowWord(x)).high);
   const auto is_flat = steepness < -kDoubling;
   const auto is_steep = steepness >= kDoubling;
-  const F cosine = SelectShort<F>(is_steep, 0.0, 1.0);
-  const F sine = SelectShort<F>(is_flat, 0.0, 1.0);
+  const F turn_x = SelectShort<F>(is_steep, 0.0, 1.0);
+  const F turn_y = SelectShort<F>(is_flat, 0.0, 1.0);
   // For a negative x the angle is pi - a = -(a - pi).
-  const F turn = fma(sine - cosine, kQuarterPiHead,
+  const F turn = fma(turn_y - turn_x, kQuarterPiHead,
                      SelectShort<F>(IsNegative(x), -3 * kQuarterPiHead, kQuarterPiHead));
 
-  const F n = fma(cosine, Abs(y), -(sine * Abs(x)));
-  const F d = fma(sine, Abs(y), cosine * Abs(x));
+  const F n = fma(turn_x, Abs(y), -(turn_y * Abs(x)));
+  const F d = fma(turn_y, Abs(y), turn_x * Abs(x));
   const F d_head = Shorten(d);
-  const F d_tail = fma(sine, Abs(y), cosine * Abs(x) - d_head);
+  const F d_tail = fma(turn_y, Abs(y), turn_x * Abs(x) - d_head);
   const F angle =
       AngleOf(TurnedSlope(turn, n, d, [&](F q) { return fma(-q, d_tail, fma(-q, d_head, n)); }));
   return FlipSign(angle, HighWord(y) ^ HighWord(x));
 }
 
-// Only the ratio counts, and past 2^+-64 it only scales an angle near zero.
+// Only the ratio counts, and it is held within about 2^+-64. Beyond that, an angle near zero is the
+// ratio itself to 2^-126, and is scaled back. Any other angle moves by under 2^-63, or 0.001 ULP.
 template <Real F>
 F Atan2Rare(F y, F x) {
   constexpr int kWidest = 64;

@@ -20,7 +20,7 @@ Int<F> NearestExponent(F x) {
   return Signed(HighWord(x) - HighWordOf(0.70710678118654757)) >> kExponentShift;
 }
 
-// atanh s for |s| <= 0.1716. The quotient that gives s 0.1, the series 0.1.
+// atanh s = s + s^3 P(s^2) for |s| <= 0.1716. The head passes through unrounded.
 template <Real F>
 Split<F> SmallAtanh(Split<F> s) {
   const F whole = s.head + s.tail;
@@ -28,7 +28,9 @@ Split<F> SmallAtanh(Split<F> s) {
   return {s.head, fma(whole * z, Polynomial(z, kAtanh), s.tail)};
 }
 
-// log(2^k m) = k ln2 + 2 atanh((m - 1) / (m + 1)). The residual's product rounds within 0.1.
+// log(2^k m) = k ln2 + 2 atanh s with s = f / (2 + f), where f = m - 1 is exact. m is in
+// [sqrt(1/2), sqrt(2)), so |s| <= 3 - 2 sqrt(2) < 0.1716. In the residual f - 2q - q f, the product
+// q f is the only rounding that matters.
 template <Real F>
 Logarithm<F> LogarithmOf(Scaled<F> x) {
   const auto k = NearestExponent(x.mantissa);
@@ -41,13 +43,18 @@ Logarithm<F> LogarithmOf(Scaled<F> x) {
   return {real_k, SmallAtanh(s.quotient)};
 }
 
-// The heads add exactly, here and in BinaryLog.
+// The heads add exactly, here and in BinaryLog. Error, near x = sqrt(1/2): 0.11 from rounding q f,
+// 0.04 from the fit and the quotient, 0.04 from the series, 0.5 from the last rounding; 0.69 in
+// all.
 template <Real F>
 F NaturalLog(Logarithm<F> log) {
   const auto [head, tail] = log.atanh;
   return (fma(log.k, kLn2Head / 2, head) + fma(log.k, kLn2Tail / 2, tail)) * 2.0;
 }
 
+// log2 x = k + (2 / ln2) atanh s. Error, near x = sqrt(2): 0.15 from rounding q f, 0.03 from the
+// fit and the quotient, 0.07 from the series and its scaling, 0.5 from the last rounding; 0.75 in
+// all.
 template <Real F>
 F BinaryLog(Logarithm<F> log) {
   const auto [head, tail] = log.atanh;

@@ -1,5 +1,6 @@
-// pow, as e^(y log|x|). An exponent of up to 745 magnifies the logarithm's error, so that is kept
-// to 2^-67, which costs 0.05.
+// pow, as e^(y log|x|). |y log x| is up to 710 for a normal result, and magnifies the relative
+// error of the logarithm by as much. So the logarithm has a form of its own, whose largest relative
+// error measured is under 2^-66.5.
 #pragma once
 
 #include "numerics/math/coefficients.h"
@@ -9,8 +10,12 @@
 
 namespace spirv_fix_f64 {
 
-// log(x)/2 with a short head. x = 2^k m, and m is within 13% of c = (5/4)^j, j = 0, 1 or 2:
-// log x = k ln2 + j ln(5/4) + 2 atanh s, s = (m - c) / (m + c).
+// log(x)/2 with a short head. With x = 2^k m, and c = (5/4)^j for j = 0, 1 or 2,
+// log x = k ln2 + j ln(5/4) + 2 atanh s, where s = (m - c) / (m + c).
+//
+// Each threshold is the geometric mean of two neighbouring centres, where both give the same |s|:
+// 0.88388 of 25/32 and 1, 1.118 of 1 and 5/4, and 1.3975 of 5/4 and 25/16. (25/32 is the last
+// centre of the binade below.) The first gap is the widest, and gives |s| < 0.0617.
 template <Real F>
 Split<F> PreciseHalfLog(Scaled<F> x) {
   const auto exponent = Signed(HighWord(x.mantissa) - HighWordOf(0.88388)) >> kExponentShift;
@@ -22,7 +27,8 @@ Split<F> PreciseHalfLog(Scaled<F> x) {
                                       SelectShort<F>(past_first, kLnFiveQuartersHead / 2, 0.0));
   const F k = FromInt(Tag<F>(), exponent + x.exponent);
 
-  // s = q + low to 2^-70: the reciprocal takes a cubic step.
+  // s = q + low, where |low| < 2^-18.5 |s|. The reciprocal takes a cubic step, which leaves it only
+  // its rounding errors, so each rounding of `low` costs 2^-53 2^-18.5 = 2^-71.5 of s.
   const F n = m - c;
   const F d = m + c;
   const F d_head = Shorten(d);
@@ -33,22 +39,26 @@ Split<F> PreciseHalfLog(Scaled<F> x) {
   const F low = residual * fma(fma(error, error, error), seed, seed);
   const F s = q + low;
 
-  // s^3/3 = q third + q (remainder/3 + low s), where q^2 = 3 third + remainder exactly.
+  // s^3/3 = q square_over_3 + q (remainder/3 + low s) + low^3/3. The first product is exact, and so
+  // is q^2 = 3 square_over_3 + remainder. Dropping the last term is this function's largest error.
   const F q_squared = q * q;
-  const F third = Shorten(q_squared * (1.0 / 3));
-  const F cube_tail = fma(fma(third, -3.0, q_squared), 1.0 / 3, low * s);
+  const F square_over_3 = Shorten(q_squared * (1.0 / 3));
+  const F cube_tail = fma(fma(square_over_3, -3.0, q_squared), 1.0 / 3, low * s);
   const F z = s * s;
   const F series = fma(s * z * z, Polynomial(z, kAtanhNarrow), fma(q, cube_tail, low));
 
   const F base = fma(k, kLn2Head / 2, half_log_c);
   const F small =
       fma(k, kLn2Tail / 2, fma(half_log_c, kLnFiveQuartersTail / kLnFiveQuartersHead, series));
-  const F head = Shorten(fma(q, third, base + q));
-  return {head, fma(q, third, (base - head) + q) + small};
+  const F head = Shorten(fma(q, square_over_3, base + q));
+  return {head, fma(q, square_over_3, (base - head) + q) + small};
 }
 
-// ExpOfSum picks k before it sees the tail of y log x, which is under 0.006. This is kExpOffset +
-// 0.006 / ln2, so that r is in [-0.2997, 0.40547] and the mantissa is still under 3/2.
+// ExpOfSum picks k before it sees the tail of y log x. In millionths of the head, that tail holds
+// up to 1.91 from two Shortens, 2.62 from `low`, 2.92 from s^5/5 and 0.44 from the tail of ln(5/4).
+// So it is under 0.006 up to |y log x| = 760, well past where results round to zero. The offset is
+// kExpOffset + 0.006 / ln2, which puts r in [-0.2997, 0.405464] and keeps e^r under 3/2. Above 3/2,
+// the budget would pass 1 ULP.
 inline constexpr double kPowOffset = 0.4237;
 
 // |x|^y, right where x is finite and not zero and |y log x| < kExpFiniteLimit.
@@ -58,6 +68,9 @@ struct Power {
   F rough_log;
 };
 
+// Error, where e^r is just under 3/4 and |y log x| is near 710: 0.05 from the logarithm and its
+// product with y, 0.06 from rounding r, 0.01 from the fit, 0.12 from the series, 0.25 from rounding
+// e^r - 1, 0.5 from the last rounding; 0.99 in all.
 template <Real F>
 Power<F> PowerOf(Scaled<F> x, F y) {
   const auto log = PreciseHalfLog(x);
@@ -93,7 +106,8 @@ Parity<F> ParityOf(F y) {
   return {is_integer, is_integer && from_units_on != 0};
 }
 
-// Past this, |x|^y is 0 or infinite for every |x| but 1.
+// |log x| is at least 2^-53 for every |x| but 1. So from this |y| on, |y log x| is at least
+// kExpFiniteLimit, and |x|^y is 0 or infinite.
 inline constexpr double kHugeExponent = 0x1p64;
 
 // |x|^y wherever the usual form may fail, for any x and y but NaN and y = 0.

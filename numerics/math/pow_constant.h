@@ -11,9 +11,12 @@
 
 namespace spirv_fix_f64 {
 
+// This limits the size of the code: it grows with each bit of the exponent. The errors below are
+// measured up to it.
 inline constexpr int kLargestUnrolledExponent = 16;
 
-// x^n to 2^-66 with a short head, by squaring.
+// x^n with a short head, by squaring. The products of heads are exact, so only tails of about 2^-20
+// are rounded. The largest relative error measured is under 2^-67.
 template <Real F>
 Split<F> PositivePower(F x, unsigned n) {
   const auto base = SplitShort(x);
@@ -43,10 +46,13 @@ F IntegerPower(F x, int n) {
   return n > 0 ? power.head + power.tail : Inverse(power);
 }
 
-// x^y, if y is 1/2, -1/2 or a small integer. Bases that are far from 1 take the general form.
+// x^y, if y is 1/2, -1/2 or a small integer. Bases that are far from 1 take the general form. Error
+// otherwise: at most 0.03 from Root and Divide, 0.5 from the last rounding; 0.53 in all.
 template <Real F>
 std::optional<F> PowWithExponent(F x, double y) {
+  // Seeds reach 2^+-120, and Root takes that of 4x.
   constexpr int kSeedRange = 118;
+  // A power within 2^+-900 leaves room for its tail, down to 2^-122 of it, to be a normal number.
   constexpr int kProductRange = 900;
   if (y == 0) return F(1.0);
   if (std::fabs(y) == 0.5) {

@@ -5,6 +5,12 @@
 // and normal numbers, and a subnormal may act as any number as tiny. Everything else is classified
 // and built through words, and whatever arithmetic made of it on the usual path is discarded;
 // but x - 1 must not make a finite number under 2^1023 of an infinity or NaN.
+//
+// An "Error:" comment in this folder gives a budget in ULP of the true result, with a split fma, at
+// the worst argument that tests/math/budget_test.cpp finds. A rounding counts at the most it could
+// add there. P is the polynomial of coefficients.h: "the fit" is its error in exact arithmetic, and
+// "the series" is the roundings of the term that holds it. Terms are given to 0.01, so they may not
+// add up exactly. docs/accuracy.md has the method.
 #pragma once
 
 #include <concepts>
@@ -35,7 +41,8 @@ concept Real = std::convertible_to<double, F> && requires(F x, Word<F> word, Int
   { Scale(x, integer) } -> std::same_as<F>;
   // -x where bit 31 of the word is set, else x.
   { FlipSign(x, word) } -> std::same_as<F>;
-  // Within 2^-19.2, for x in [2^-120, 2^120].
+  // 1/x and 1/sqrt(x) with a relative error under 2^-19.2, for x in [2^-120, 2^120], where a float
+  // holds x and the result as normal numbers.
   { ReciprocalSeed(x) } -> std::same_as<F>;
   { InverseSqrtSeed(x) } -> std::same_as<F>;
 };
@@ -102,8 +109,11 @@ Double<M> FlipSign(Double<M> x, Word<Double<M>> sign) {
   return WithHighWord(x, HighWord(x) ^ (sign & kSignBit));
 }
 
-// A 32-bit `op` of the high word of x. One integer instruction does each conversion. Vulkan holds
-// `op` to 2.5 ULP. The low word adds under 2^-21 whatever it holds, and clearing it would cost.
+// A 32-bit `op` of the high word of x. One integer instruction does each conversion. Relative
+// error, in units of 2^-21: 1 from taking the middle of the low word's range, 0.625 from the
+// 2.5 ULP that Vulkan allows `op`, and 1.75 from dropping three bits of its result; 3.375 in all,
+// which is under 2^-19.2. Clearing the low word would cost an instruction. It adds under 1 unit, in
+// the direction opposite to the dropped bits.
 template <Op op, class M>
 Double<M> Seed(Double<M> x) {
   constexpr uint32_t kBiasDifference = (1023 - 127) << kExponentShift;

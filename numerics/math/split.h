@@ -52,14 +52,18 @@ Integer<F> Nearest(F x, double scale) {
   return {shifted - kShifter, Signed(LowWord(shifted))};
 }
 
-// 1/d to 2^-38.4, from its seed.
+// 1/d by one Newton step, which squares the seed's relative error of 2^-19.2 to 2^-38.4.
 template <Real F>
 F RefineReciprocal(F d, F seed) {
   return fma(fma(-d, seed, 1.0), seed, seed);
 }
 
-// n/d, rounded from within 2^-57. `n` need only be good to 2^-20 and `d` to 2^-40: the accuracy
-// comes from `residual(q)`, which is n - q d for a short q.
+// n/d = q + (n - q d) / d, for a short estimate q. `residual(q)` is n - q d and carries the
+// accuracy, so `n` and `d` themselves may be approximate.
+//
+// Relative errors: q is within 2^-18.5 (2^-19.2 from the seed and 2^-20 from Shorten) and 1/d
+// within 2^-38.4. Their product, 2^-56.9, is the error before the last rounding, apart from the
+// residual's own. An error in `n` adds to the first factor, and one in `d` to both.
 template <Real F, class Residual>
 F Divide(F n, F d, F seed, Residual residual) {
   const F head = Shorten(n * seed);
@@ -78,7 +82,8 @@ struct OffsetQuotient {
   F sum;
 };
 
-// The same unrounded, for a positive d, with a short head that adds exactly to a short `offset`.
+// As Divide without the last rounding, for a positive d. The head is cut so that it adds exactly to
+// a short `offset`, which costs up to 2^-20 2^-38.4 = 2^-58.4 of that sum.
 template <Real F, class Residual>
 OffsetQuotient<F> DivideBeside(F offset, F n, F d, Residual residual) {
   const F seed = ReciprocalSeed(d);
@@ -87,8 +92,9 @@ OffsetQuotient<F> DivideBeside(F offset, F n, F d, Residual residual) {
   return {{head, residual(head) * RefineReciprocal(d, seed)}, sum};
 }
 
-// sqrt(w) as a short head and a tail, to 2^-57. `w` need only be good to 2^-21: the accuracy comes
-// from `residual(s)`, which is w - s^2 for a short s.
+// sqrt(w) = s + (w - s^2) / (s + sqrt(w)), for a short estimate s, which is the head. `residual(s)`
+// is w - s^2 and carries the accuracy, so `w` itself may be approximate. The seed needs
+// 4w <= 2^120. For an exact w, the largest relative error measured is under 2^-58.
 template <Real F, class Residual>
 Split<F> Root(F w, Residual residual) {
   const F half_seed = InverseSqrtSeed(Scale(w, 2));

@@ -10,15 +10,20 @@
 
 namespace spirv_fix_f64 {
 
-// The tail of sin r, or with `halvings` = 1 of 2 sin(r/2), after the head of r. For sin r near
-// pi/4, rounding r 0.15 and the series 0.31.
+// sin r = r + r^3 P(r^2) for |r| <= pi/4. This is all of it but the head of r; with `halvings` = 1
+// it is the same for 2 sin(r/2).
+//
+// Error of sin r, at r = pi/4: 0.15 from rounding r, 0.02 from the fit, 0.29 from the series, 0.5
+// from the last rounding; 0.96 in all.
 template <Real F>
 F SineTail(Angle<F> x, Word<F> halvings) {
   const F z = Scale(x.r * x.r, Signed(halvings) * -2);
   return fma(x.r * z, Polynomial(z, kSin), x.exact_r.tail);
 }
 
-// cos r = 1 - c^2/2, with the chord c = 2 sin(r/2). Rounding c^2 0.25, the chord's tail 0.12.
+// cos r = 1 - c^2/2, with the chord c = 2 sin(r/2). Error, near r = pi/4: 0.03 from rounding r,
+// 0.01 from the fit, 0.08 from the chord's series and the tail of c^2, 0.25 from rounding c^2, 0.5
+// from the last rounding; 0.87 in all.
 template <Real F>
 F CosineFromChord(Split<F> chord) {
   const auto [head, tail] = chord;
@@ -48,20 +53,24 @@ std::array<F, 2> SineAndCosineOf(Angle<F> x) {
           FlipSign(Select(is_odd, sine, cosine), (x.quarters + 1) << 30)};
 }
 
-// With r cot r = 1 - g, tan r = r / (1 - g), and a quarter turn on it is (1 - g) / -r. Rounding g
-// 0.16, its product 0.16, its series 0.1.
+// With r cot r = 1 - g, tan r = r / (1 - g), and a quarter turn on it is (1 - g) / -r.
+// g = kThirdHead r^2 - r^2 P(r^2), whose largest part, kThirdHead head^2, is exact.
+//
+// Error, near r = pi/4: 0.03 from rounding r, 0.06 from the fit and the quotient, 0.06 from the
+// series, 0.16 from rounding g, 0.16 from rounding q g, 0.5 from the last rounding; 0.97 in all.
 template <Real F>
 F TangentOf(Angle<F> x) {
   const F head = x.exact_r.head;
   const F tail = x.exact_r.tail;
   const F z = x.r * x.r;
-  const F third = head * kThirdHead;
-  const F g = fma(third, head, fma(-z, Polynomial(z, kCot), tail * fma(x.r, kThirdHead, third)));
-  const F cot = 1.0 - g;
+  const F head_over_3 = head * kThirdHead;
+  const F g = fma(head_over_3, head,
+                  fma(-z, Polynomial(z, kCot), tail * fma(x.r, kThirdHead, head_over_3)));
+  const F r_cot_r = 1.0 - g;
 
   const auto is_odd = (x.quarters & 1) != 0;
-  const F d = Select(is_odd, FlipSign(x.r, kSignBit), cot);
-  return Divide(Select(is_odd, cot, x.r), d, SignedReciprocalSeed(d), [&](F q) {
+  const F d = Select(is_odd, FlipSign(x.r, kSignBit), r_cot_r);
+  return Divide(Select(is_odd, r_cot_r, x.r), d, SignedReciprocalSeed(d), [&](F q) {
     const F of_r = SelectShort<F>(is_odd, q, 1.0);
     const F of_cot = SelectShort<F>(is_odd, 1.0, FlipSign(q, kSignBit));
     return fma(of_r, tail, fma(of_cot, -g, fma(of_r, head, of_cot)));

@@ -20,7 +20,9 @@ struct Angle {
   Split<F> exact_r;
 };
 
-// Cody and Waite's method. The first step is exact; the second is good to 2^-87 x.
+// Cody and Waite's method: r = (x - k kHalfPiHead) - k kHalfPiTail. The head has 31 significant
+// bits, so the first step is exact for |k| < 2^22. Rounding the tail and its product with k puts r
+// off by at most 2^-86.9 |x|.
 template <Real F>
 Angle<F> ReduceOrdinary(F x) {
   const auto k = Nearest(x, kTwoOverPi);
@@ -29,8 +31,10 @@ Angle<F> ReduceOrdinary(F x) {
   return {Bits(k.word), fma(k.real, -kHalfPiTail, rough), {head, fma(k.real, -kHalfPiTail, tail)}};
 }
 
-// Whether x is out of ReduceOrdinary's range, or so near a multiple of pi/2 that the second step is
-// over a twelfth of r. Up to there its roundings cost 0.27, and the series nothing.
+// Whether x is tiny, or so large that k nears 2^22 (at 0x1.92p22), or so near a multiple of pi/2
+// that |r| < 2^-31 |x|. Down to that r, the second step, which is 2^-34.6 |x|, is at most a twelfth
+// of r. The series adds nothing there, and the error is at most 0.67 ULP for sin and cos and 0.75
+// for tan.
 template <Real F>
 Bool<F> NeedsRareReduction(F x, F r) {
   constexpr uint32_t kCancelledBits = 31 << kExponentShift;
@@ -60,7 +64,8 @@ std::array<W, 6> TwoOverPiWindow(W position) {
   return window;
 }
 
-// |x| 2/pi modulo 4, with 2 integer bits, the first word highest. Good to 2^-137 for |x| >= 1.
+// |x| 2/pi modulo 4 for |x| >= 1, with 2 integer bits and 190 more, the first word highest. The
+// bits of 2/pi after the window, times a mantissa under 2^53, would add under 2^53 2^-190 = 2^-137.
 template <Real F>
 std::array<Word<F>, 6> QuarterTurns(F x) {
   using W = Word<F>;
@@ -80,8 +85,9 @@ std::array<Word<F>, 6> QuarterTurns(F x) {
   return product;
 }
 
-// Payne and Hanek's method, for finite |x| >= 1. No double is within 2^-62 of a quarter turn, so
-// 123 bits of fraction leave 61.
+// Payne and Hanek's method, for finite |x| >= 1. Of all doubles, 6381956970095103 2^797 is nearest
+// to a whole number of quarter turns, at 2^-61.5 of one, as the continued fractions of 2^e 2/pi
+// show. So 123 bits of the fraction leave r a relative error under 2^-61.5, or 0.003 ULP.
 template <Real F>
 Angle<F> ReduceAny(F x) {
   const auto turns = QuarterTurns(x);
@@ -90,12 +96,13 @@ Angle<F> ReduceAny(F x) {
   const auto piece = [&](Word<F> bits, uint32_t mask, double unit) {
     return FromInt(Tag<F>(), Signed((bits ^ back) & mask)) * unit;
   };
-  const F first = piece(turns[0], 0x3fffffff, 0x1p-30);
-  const F second = piece(turns[1] >> 1, ~kSignBit, 0x1p-61);
-  const F third = piece(turns[1] << 30 | turns[2] >> 2, ~kSignBit, 0x1p-92);
-  const F fourth = piece(turns[2] << 29 | turns[3] >> 3, ~kSignBit, 0x1p-123);
-  const F head = Shorten(first + second + third);
-  const F tail = (first - head) + second + third + fourth;
+  // Each piece is named for its last bit.
+  const F to_30 = piece(turns[0], 0x3fffffff, 0x1p-30);
+  const F to_61 = piece(turns[1] >> 1, ~kSignBit, 0x1p-61);
+  const F to_92 = piece(turns[1] << 30 | turns[2] >> 2, ~kSignBit, 0x1p-92);
+  const F to_123 = piece(turns[2] << 29 | turns[3] >> 3, ~kSignBit, 0x1p-123);
+  const F head = Shorten(to_30 + to_61 + to_92);
+  const F tail = (to_30 - head) + to_61 + to_92 + to_123;
 
   const auto sign = back ^ HighWord(x);
   const auto r = WithShortHead<F>(

@@ -15,7 +15,8 @@ inline constexpr uint32_t kFractionMask = (1 << kExponentShift) - 1;
 inline constexpr uint32_t kInfinityWord = 0x7ff00000;
 inline constexpr uint32_t kNanWord = 0x7ff80000;
 inline constexpr double kSmallestNormal = 0x1p-1022;
-// Below this an odd function is x itself; above it no step of one underflows in a way that matters.
+// Below this an odd function with slope 1 rounds to x itself, and above it x^2 is a normal number.
+// Any limit from 2^-511 to 2^-27 would have both properties.
 inline constexpr double kTiny = 0x1p-400;
 
 constexpr uint32_t HighWordOf(double x) {
@@ -140,8 +141,9 @@ Scaled<F> Normalize(F x) {
           Select(IsZero(x), Int<F>(-kBeyondAll), Select(IsFinite(x), exponent, kBeyondAll))};
 }
 
-// The value of a positive mantissa near 1 and any exponent. A subnormal result is rounded again,
-// which adds half an ULP but at least halves the error that the mantissa had.
+// The value of a positive mantissa near 1 and any exponent. A subnormal result is rounded again, to
+// an ULP at least twice the mantissa's. So an error of e ULP becomes at most 0.5 + e/2, which is
+// under 1 whenever e is.
 template <Real F>
 F Denormalize(Scaled<F> x) {
   const auto high = HighWord(x.mantissa);

@@ -38,6 +38,7 @@ class FixedSeries {
   bool Dominates(size_t i) const { return bounds_[i] * kMargin < 2 * ScaledTerm(i); }
 
  private:
+  // Covers the rounding of these bounds, and an argument slightly past the reach.
   static constexpr double kMargin = 1.01;
 
   double ScaledTerm(size_t i) const {
@@ -50,7 +51,9 @@ class FixedSeries {
   int exponent_;
 };
 
-// To 2^-58 of the largest partial sum.
+// The error is absolute, in units of 2^(fixed.exponent() - 63). Each step loses under 5: 3 from the
+// cut product, 1 from the term and 1 from a complement. Later steps at least halve that, as
+// |t| < 1/2. With the cuts of t and of the result, the largest error measured is under 13 units.
 template <class M>
 Unpacked<M> FixedPolynomial(Unpacked<M> x, const Series& series) {
   using W = Value<M, uint32_t>;

@@ -28,7 +28,8 @@ SoftDouble<M> ToPacked(Unpacked<M> x) {
   return Select(x.exponent > 0, PackNormal(x), 0.0);
 }
 
-// The four bits that this frees guard the next operation: one whose result fits is exact.
+// Keeps 60 bits, which lowers the magnitude by under 2^-59 of itself. The four bits that this frees
+// guard the next operation: one whose result fits is exact.
 template <class M>
 Unpacked<M> Cut(Unpacked<M> x) {
   x.significand.words[0] = x.significand[0] & ~15U;
@@ -67,7 +68,8 @@ Wide<M, 2> ToFixed(Unpacked<M> x, int fraction_bits) {
   return HalveAndShiftRight(x.significand, Bits(kBias + 62 - fraction_bits - x.exponent)).kept;
 }
 
-// The significand may have one leading zero, which Sum allows.
+// The significand may have one leading zero, which Total allows. It is low by under 3 units of its
+// last bit: one each from the two cut cross products and the missing product of the low words.
 template <class M>
 Unpacked<M> RawProduct(Unpacked<M> a, Unpacked<M> b) {
   const Wide<M, 2> x = a.significand;
@@ -100,7 +102,8 @@ Unpacked<M> Total(Unpacked<M> a, Unpacked<M> b) {
       Normalize(Unpacked<M>{large.sign ^ (crossed & kSignBit), large.exponent + 1, magnitude}));
 }
 
-// Two digits, as in the rounded division. Low by under 2^-56.5.
+// a/b by long division with two digits, as in the rounded division. Each digit gains the 28 bits of
+// the reciprocal's estimate. The largest relative error measured is under 2^-56.5, or 0.09 ULP.
 template <class M>
 Unpacked<M> Ratio(Unpacked<M> a, Unpacked<M> b) {
   const auto reciprocal = EstimateReciprocal(b.significand.top());
@@ -111,13 +114,14 @@ Unpacked<M> Ratio(Unpacked<M> a, Unpacked<M> b) {
                             Join(first, 0) + (Widen(MultiplyHigh(rest, reciprocal)) << 4)});
 }
 
+// Low by under 2^-55 of the root, or 0.25 ULP: see EstimateRoot.
 template <class M>
 Unpacked<M> SquareRoot(Unpacked<M> x) {
   const Radicand radicand(x);
   return NormalizeShort<M>({0, radicand.half_exponent + kBias, radicand.EstimateRoot() << 6});
 }
 
-// Within 2^-28.
+// This and the next are low by under 2^-28 of the result: see estimate.h. A seed needs 2^-19.2.
 template <class M>
 Unpacked<M> RoughReciprocal(Unpacked<M> x) {
   return NormalizeShort<M>(

@@ -123,7 +123,8 @@ Integer<F> Nearest(F x, double scale) {
   return Floor(x, scale, 0.5);
 }
 
-// With seven bits to spare, quotients and roots need no tail.
+// Ratio and SquareRoot are within 0.09 and 0.25 ULP of a double, and later operations keep 60 bits,
+// so quotients and roots need no tail. The residual at 0 is the exact numerator or radicand.
 template <UnroundedReal F, class Residual>
 F Divide(F /*n*/, F d, F /*seed*/, Residual residual) {
   return F(Call<Ratio<typename F::Machine>>(residual(F(0.0)).value, d.value));
