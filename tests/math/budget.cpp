@@ -53,6 +53,16 @@ struct Point {
   Budget budget;
 };
 
+// Whether `step` rounded down to a power of two that is the result, and the true value is below
+// that power. The gap above is twice the true value's ULP, but a budget under 1 puts the unrounded
+// value in its first quarter, so the rounding does no more harm than one in the gap below.
+bool RoundsBackToTheEdge(const History::Step& step, long double effect, double result,
+                         const Truth& truth) {
+  int exponent = 0;
+  return effect * step.value == result && std::fabs(std::frexp(result, &exponent)) == 0.5 &&
+         step.error * step.value < 0 && (truth.SignedErrorOf(result) > 0) == (result > 0);
+}
+
 void KeepWorse(Budget& worst, const Budget& budget) {
   if (budget.IsWorseThan(worst)) worst = budget;
 }
@@ -87,7 +97,9 @@ Budget BudgetOf(WithHistory<double> result, const Truth& truth, Input input) {
     const long double in_ulp = effect / truth.ulp();
     unrounded_error -= in_ulp * step.error;
     if (step.limit != 0) {
-      budget.roundings.push_back(static_cast<double>(std::fabs(in_ulp) * step.limit));
+      const long double limit =
+          RoundsBackToTheEdge(step, effect, result.value, truth) ? step.limit / 2 : step.limit;
+      budget.roundings.push_back(static_cast<double>(std::fabs(in_ulp) * limit));
     }
     if (step.is_uncertified && std::fabs(in_ulp * step.value) > kNegligible) {
       budget.is_uncertified = true;

@@ -258,6 +258,20 @@ TEST_F(ErrorBudget, OfASubnormalResultHasASecondRoundingAndHalfOfTheRest) {
   EXPECT_NEAR(subnormal.Total(), 0.5 + normal.Total() / 2, 1e-9) << subnormal.Describe();
 }
 
+// The true value is 0.15 ULP under 1, and the product is 0.16 ULP over 1 before it is rounded.
+TEST_F(ErrorBudget, CountsHalfAnUlpForRoundingBackToAPowerOfTwo) {
+  const Budget budget = FormOf(MathFunction::kDegrees).At({kRadiansPerDegree});
+  EXPECT_EQ(budget.roundings, std::vector{0.5}) << budget.Describe();
+  EXPECT_NEAR(budget.approximation, 0.3125, 1e-4);
+}
+
+// With exp's offset and polynomial, the tail would carry e^r past 3/2 here, for a budget of 1.05.
+TEST_F(ErrorBudget, OfPowAllowsForTheTailOfTheLogarithm) {
+  const Budget budget =
+      FormOf(MathFunction::kPow).At({0x1.c497c3ae0edf9p-1, -0x1.62476ffcbe0c8p+12});
+  EXPECT_TRUE(budget.Holds()) << budget.Describe();
+}
+
 // The sum drops the last 10 bits of x. At this input they are worth only 1 ULP.
 TEST_F(ErrorBudget, FailsForALossThatWordsHide) {
   const TrackedForm lossy(
