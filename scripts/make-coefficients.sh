@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 header=numerics/math/coefficients.h
 text=$(sollya scripts/coefficients.sollya)
-if grep '^#error' <<<"$text" >&2; then
+# Sollya goes on after a failure, and prints `error` for the value. Comments may hold that word.
+if grep -E '^[^/]*\<error\>' <<<"$text" >&2; then
   echo "$header is unchanged: add a term or narrow the interval in scripts/coefficients.sollya" >&2
   exit 1
 fi

@@ -38,7 +38,8 @@ inline constexpr uint32_t kTwoOverPiBits[] = {
 
 // Below, z is r^2, and P is the polynomial with the terms that follow. Sollya's supnorm has proved
 // each bound on the whole interval, for these rounded terms and an exact evaluation of P.
-// A relative error of 2^-e is at most 2^(53 - e) ULP.
+// A relative error of 2^-e is at most 2^(53 - e) ULP of the left side. Where that subtracts a
+// constant, the absolute error is smallest at the end of the interval that has least room.
 
 // e^r = 1 + r + z P(r) for -0.2877 <= r <= 0.4055.
 // The relative error is under 2^-57.57.
