@@ -10,9 +10,9 @@ set(SPIRV_FIX_F64_DEPS_DIR "" CACHE PATH "The folder that scripts/build-spirv-li
 set(SPIRV_FIX_F64_SPIRV_RELEASE "" CACHE STRING
     "A tag to download the SPIR-V libraries at, in place of the tested ones")
 
-set(tested_SPIRV-Headers vulkan-sdk-1.4.309.0)
-set(tested_SPIRV-Tools vulkan-sdk-1.4.309.0)
-set(tested_SPIRV-Cross vulkan-sdk-1.4.304.1)
+set(tested_SPIRV-Headers vulkan-sdk-1.4.357.0)
+set(tested_SPIRV-Tools vulkan-sdk-1.4.357.0)
+set(tested_SPIRV-Cross vulkan-sdk-1.4.350.1)
 
 # Sets <name>_SOURCE_DIR, with the name in lower case, and adds nothing to the build.
 macro(spirv_fix_f64_fetch name repository tag)

@@ -253,8 +253,7 @@ CheckResult check(std::span<const uint32_t> module, const Options& options) {
 bool MayNeedFix(std::span<const uint32_t> module, const Options& options) {
   if (module.size() < kHeaderWords || module[0] != spv::MagicNumber) return false;
   const Summary summary = Summarize(module);
-  return summary.can_have_calls ||
-         (summary.has_doubles && (options.emulate_f64 || !summary.truncation.empty()));
+  return summary.can_have_calls || (summary.has_doubles && options.emulate_f64);
 }
 
 bool RunOptimizer(const spvtools::Optimizer& optimizer, std::span<const uint32_t> module,

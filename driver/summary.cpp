@@ -37,12 +37,15 @@ class Scan {
     }
     has_memory_model_ |= opcode == OpMemoryModel;
     has_entry_point_ |= opcode == OpEntryPoint;
+    may_lack_entry_point_ |=
+        is(OpCapability, spv::Capability::Linkage) || opcode == kOpGraphEntryPointARM;
     has_function_ |= opcode == OpFunction;
     if (opcode == OpFunction || opcode == OpFunctionEnd) is_in_function_ = opcode == OpFunction;
   }
 
   std::string Truncation() const {
     if (!has_memory_model_) return "truncated or damaged: no OpMemoryModel";
+    if (!has_entry_point_ && !may_lack_entry_point_) return "truncated or damaged: no entry point";
     if (has_entry_point_ && !has_function_) return "truncated: it has no function";
     return is_in_function_ ? "truncated: the last function has no end" : "";
   }
@@ -60,6 +63,7 @@ class Scan {
   bool has_64_bit_integers_ = false;
   bool has_memory_model_ = false;
   bool has_entry_point_ = false;
+  bool may_lack_entry_point_ = false;
   bool has_function_ = false;
   bool is_in_function_ = false;
 };

@@ -233,7 +233,9 @@ void Emitter::Finish() {
   HideFromSpirvOpt(module_, is_pure);
   std::vector<bool> is_global(module_.id_bound());
   for (const Instruction* global : module_.globals()) {
-    if (!module_.IsFromInput(global->result_id())) is_global[global->result_id()] = true;
+    // Debug information has its place beside what refers to it.
+    if (module_.IsFromInput(global->result_id()) || module_.IsNonSemantic(*global)) continue;
+    is_global[global->result_id()] = true;
   }
   Arrange(RemoveUnused(module_, [&](const Instruction& instruction) {
     const uint32_t id = instruction.result_id();

@@ -41,7 +41,6 @@ void AppendAll(Instructions& list, Range&& range) {
 Module::Module(spvtools::opt::IRContext& context)
     : context_(context), input_bound_(context.module()->IdBound()), by_id_(input_bound_) {
   context.InvalidateAnalysesExceptFor(spvtools::opt::IRContext::kAnalysisNone);
-  context.ResetFeatureManager();
   for (Instruction* instruction : instructions()) {
     Index(*instruction);
     for (const uint32_t word : UnknownWordsOf(*instruction)) pinned_.insert(word);
@@ -50,6 +49,9 @@ Module::Module(spvtools::opt::IRContext& context)
     }
   }
 }
+
+// SPIRV-Tools makes this one again by itself, for instance to tell a line from other instructions.
+Module::~Module() { context_.ResetFeatureManager(); }
 
 void Module::Index(Instruction& instruction) {
   const spv::Op opcode = instruction.opcode();

@@ -33,6 +33,7 @@ class Module {
  public:
   explicit Module(spvtools::opt::IRContext& context);
   Module(const Module&) = delete;
+  ~Module();
 
   // Sections and functions. The lists are copies, so edits do not disturb a loop over one.
 

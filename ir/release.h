@@ -16,6 +16,7 @@ namespace spirv_fix_f64 {
 inline constexpr spv_target_env kNewestEnvironment = SPV_ENV_UNIVERSAL_1_6;
 
 // Debian 13's headers lack these names.
+inline constexpr auto kOpGraphEntryPointARM = static_cast<spv::Op>(4182);
 inline constexpr auto kOpFmaKHR = static_cast<spv::Op>(4427);
 inline constexpr auto kOpBufferPointerEXT = static_cast<spv::Op>(5119);
 inline constexpr auto kOpMemberDecorateIdEXT = static_cast<spv::Op>(5127);

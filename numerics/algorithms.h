@@ -30,6 +30,7 @@ F WithTwoOperands(F x, [[maybe_unused]] F y) {
 
 template <Real F>
 inline constexpr std::array<Algorithm<F>, kCatalogue.size()> kAlgorithms = {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the name of a template takes none.
 #define SPIRV_FIX_F64_ALGORITHM(name, arity) WithTwoOperands<F, name<F>>,
     SPIRV_FIX_F64_CATALOGUE(SPIRV_FIX_F64_ALGORITHM)
 #undef SPIRV_FIX_F64_ALGORITHM

@@ -8,14 +8,19 @@ tested_tag() {
   sed -n "s/^set(tested_$1 \(.*\))$/\1/p" "$(dirname "$0")/../cmake/Dependencies.cmake"
 }
 
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/$(tested_tag SPIRV-Tools)
+# Debian 13's source packages are older, but need no way out to GitHub.
+if grep -qx ID=debian /etc/os-release; then
+  fetch=fetch_with_apt release=vulkan-sdk-1.4.309.0
+else
+  fetch=fetch_with_git release=$(tested_tag SPIRV-Tools)
+fi
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/$release
 declare -A sha256=(
   [spirv-headers]=64ea06bf123c5c063a6be01dd45adec6a30cc0862000781ca18f9104693b722c
   [spirv-tools]=6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777
   [spirv-cross]=7c9ffa18f4c860189d0381dbc39d1ab0d77cf0c7b537e6d8b9c49c8ed57b7e43
 )
 
-# Debian 13's source packages hold the tested releases, and need no way out to GitHub.
 fetch_with_apt() {
   local downloads package
   downloads=$(mktemp -d)
@@ -50,7 +55,7 @@ build() {
 
 if [ ! -e "$cache/complete" ]; then
   {
-    if grep -qx ID=debian /etc/os-release; then fetch_with_apt; else fetch_with_git; fi
+    "$fetch"
     build spirv-tools -DSPIRV-Headers_SOURCE_DIR="$cache/spirv-headers" -DSPIRV_SKIP_TESTS=ON \
       -DSPIRV_SKIP_EXECUTABLES=OFF -DSPIRV_WERROR=OFF -DSPIRV_ALLOW_TIMERS=OFF
     build spirv-cross -DSPIRV_CROSS_CLI=OFF -DSPIRV_CROSS_ENABLE_TESTS=OFF \

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
-#include <optional>
 
 #include "numerics/math/pow.h"
 #include "numerics/math/split.h"
@@ -46,10 +45,14 @@ F IntegerPower(F x, int n) {
   return n > 0 ? power.head + power.tail : Inverse(power);
 }
 
-// x^y, if y is 1/2, -1/2 or a small integer. Bases that are far from 1 take the general form. Error
+inline bool HasShortPower(double y) {
+  return std::fabs(y) == 0.5 || (y == std::trunc(y) && std::fabs(y) <= kLargestUnrolledExponent);
+}
+
+// x^y, where HasShortPower(y). Bases that are far from 1 take the general form. Error
 // otherwise: at most 0.03 from Root and Divide, 0.5 from the last rounding; 0.53 in all.
 template <Real F>
-std::optional<F> PowWithExponent(F x, double y) {
+F PowWithExponent(F x, double y) {
   // Seeds reach 2^+-120, and Root takes that of 4x.
   constexpr int kSeedRange = 118;
   // A power within 2^+-900 leaves room for its tail, down to 2^-122 of it, to be a normal number.
@@ -60,7 +63,6 @@ std::optional<F> PowWithExponent(F x, double y) {
     return Unless<Pow<F>>(IsOutside(x, std::ldexp(1, -kSeedRange), std::ldexp(1, kSeedRange)),
                           y > 0 ? root.head + root.tail : Inverse(root), x, F(y));
   }
-  if (y != std::trunc(y) || std::fabs(y) > kLargestUnrolledExponent) return std::nullopt;
   const int n = static_cast<int>(y);
   const int range = (n > 0 ? kProductRange : kSeedRange) / std::abs(n);
   return Unless<Pow<F>>(MagnitudeIsOutside(x, std::ldexp(1, -range), std::ldexp(1, range)),

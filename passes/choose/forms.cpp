@@ -16,10 +16,6 @@ using enum spv::Op;
 // that output size and validation time grow slowly.
 constexpr size_t kInlineBudget = 4096;
 
-bool HasShortPower(double y) {
-  return std::fabs(y) == 0.5 || (y == std::trunc(y) && std::fabs(y) <= kLargestUnrolledExponent);
-}
-
 uint32_t WithoutSignChange(const Module& module, uint32_t value) {
   const Instruction& definition = module.definition(value);
   if (definition.opcode() != OpFNegate && module.GlslNumber(definition) != GLSLstd450FAbs) {

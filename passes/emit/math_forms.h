@@ -31,7 +31,7 @@ class MathForms {
       case MathForm::Kind::kPowerOfTwo:
         return General(MathFunction::kExp2, form.is_outlined, y, y);
       case MathForm::Kind::kSmallExponent:
-        return pack(*PowWithExponent(F(x), form.exponent));
+        return pack(PowWithExponent(F(x), form.exponent));
       case MathForm::Kind::kPowerOfMagnitude:
         if (!form.is_outlined) return SignedPower(x, y, Magnitude(x_up_to_sign, y));
         return Call<SignedPower>(x, y, Call<Magnitude>(x_up_to_sign, y));

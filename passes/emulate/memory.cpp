@@ -229,7 +229,8 @@ bool Memory::RewriteCopy(Instruction& copy) {
   const uint32_t target = WordOf(copy, 0);
   const uint32_t source = WordOf(copy, 1);
   // One of the two may be untyped.
-  const uint32_t type = std::max(module_.TypeOf(target).element, module_.TypeOf(source).element);
+  const uint32_t type =
+      PlaceOf(module_.TypeOf(source).opcode == OpTypePointer ? source : target).type;
   if (!HasForm(target, type) && !HasForm(source, type)) return false;
   // A second set of memory operands is the source's. A single one serves both sides.
   Operands target_access = InOperands(copy, 2);
@@ -239,9 +240,10 @@ bool Memory::RewriteCopy(Instruction& copy) {
     source_access.erase(source_access.begin(), source_access.begin() + static_cast<ptrdiff_t>(i));
     target_access.erase(target_access.begin() + static_cast<ptrdiff_t>(i), target_access.end());
   }
-  RequireWholeAccess(copy, type);
-  const uint32_t value = Load(PlaceOf(source, type),
-                              Without(source_access, spv::MemoryAccessMask::MakePointerAvailable));
+  const Place from = PlaceOf(source, type);
+  RequireWholeAccess(copy, from.type);
+  const uint32_t value =
+      Load(from, Without(source_access, spv::MemoryAccessMask::MakePointerAvailable));
   Store(copy, target, value, type,
         Without(target_access, spv::MemoryAccessMask::MakePointerVisible));
   module_.Remove(copy);

@@ -1,7 +1,9 @@
 #include "passes/stock/guards.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <utility>
 
 #include "ir/module.h"
 #include "passes/repair.h"
@@ -17,14 +19,44 @@ using spvtools::opt::IRContext;
 // and survives loop unrolling.
 constexpr spv::Capability kStopsFloatFolding = spv::Capability::RoundingModeRTE;
 
-bool StopFloatFolding(IRContext& context) {
-  const auto& features = *context.get_feature_mgr();
-  if (!features.HasCapability(spv::Capability::Float64) ||
-      features.HasCapability(kStopsFloatFolding)) {
-    return false;
+bool FoldsFloats(IRContext& context) {
+  using enum spv::Capability;
+  return std::ranges::none_of(
+      std::array{DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve, RoundingModeRTE,
+                 RoundingModeRTZ},
+      [&](spv::Capability control) { return context.get_feature_mgr()->HasCapability(control); });
+}
+
+// The context makes its folder once, with rules for the GLSL import that it then has.
+void RemakeFolder(IRContext& context) {
+  context.ResetFeatureManager();
+  auto* folder = const_cast<spvtools::opt::InstructionFolder*>(&context.get_instruction_folder());
+  std::destroy_at(folder);
+  std::construct_at(folder, &context);
+}
+
+// Where a rule for a GLSL instruction declines to fold constants, the constant propagation of SDK
+// 1.4.309 takes the result for unreachable, so that `x = cos(x)` in a loop keeps its first value.
+// These rules all decline once floats are not folded, integer ones too, so they must go.
+void ForgetGlslFoldingRules(IRContext& context) {
+  std::vector<std::pair<Instruction*, Operands>> hidden;
+  for (Instruction& import : context.ext_inst_imports()) {
+    if (TextOf(import, 0) != kGlslSet) continue;
+    hidden.emplace_back(&import, Operands{import.GetInOperand(0)});
+    import.SetInOperand(0, {0});
   }
-  context.AddCapability(kStopsFloatFolding);
-  return true;
+  RemakeFolder(context);
+  for (auto& [import, name] : hidden) import->SetInOperands(std::move(name));
+  context.ResetFeatureManager();
+}
+
+// Returns whether it added the capability.
+bool StopFloatFolding(IRContext& context) {
+  const bool stops =
+      FoldsFloats(context) && context.get_feature_mgr()->HasCapability(spv::Capability::Float64);
+  if (stops) context.AddCapability(kStopsFloatFolding);
+  if (!FoldsFloats(context)) ForgetGlslFoldingRules(context);
+  return stops;
 }
 
 bool ForgetDebugLinks(IRContext& context) {
@@ -74,7 +106,9 @@ void RegisterWithoutFloatFolding(spvtools::Optimizer& optimizer,
   }));
   register_passes();
   optimizer.RegisterPass(MakePass("resume-float-folding", [stopped](IRContext& context) {
-    return *stopped && context.RemoveCapability(kStopsFloatFolding);
+    const bool changed = *stopped && context.RemoveCapability(kStopsFloatFolding);
+    RemakeFolder(context);
+    return changed;
   }));
 }
 

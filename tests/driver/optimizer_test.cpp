@@ -184,6 +184,30 @@ TEST(Emulation, StaysBitExactOnBothSidesOfOptimization) {
   }
 }
 
+TEST(Folding, LeavesALoopThatStartsFromAConstantItsWork) {
+  const Spirv module = CompileGlsl(R"(#version 450
+    #extension GL_GOOGLE_include_directive : require
+    #include "spirv-fix-f64/math.glsl"
+    layout(binding = 0) buffer In { int count; };
+    layout(binding = 1) buffer Out { double r[]; };
+    void main() {
+      double x = 1;
+      float f = 1;
+      uint n = 140;
+      for (int i = 0; i < count; ++i) { x = cos(x); f = cos(f); n -= min(n, 1u); }
+      r[0] = x; r[1] = f; r[2] = n;
+    })");
+  // The fixed point of the cosine.
+  constexpr double kDottie = 0.7390851332151607;
+  for (const Flags& flags :
+       {Flags{"-O"}, Flags{kLowerFlag, "-Os"}, Flags{"-O", kEmulateFlag, "-O"}}) {
+    const auto results = RunCompute<double>(Lavapipe(), Fixed(module, flags), std::vector{100}, 3);
+    EXPECT_NEAR(results[0], kDottie, 1e-15);
+    EXPECT_NEAR(results[1], kDottie, 1e-6);
+    EXPECT_EQ(results[2], 40);
+  }
+}
+
 // Once spirv-opt has inlined our code and found the operands, it evaluates our integer arithmetic.
 TEST(Folding, OfGeneratedCodeChangesNoBit) {
   constexpr const char* kCalls[] = {"exp(-x * 20)", "log(y)",  "sin(x)",      "pow(x, -x)",

@@ -97,7 +97,7 @@ TEST(Rounding, ConversionsFollowTheirDecorationOrTheModeOfTheirResult) {
 TEST(Rounding, TowardZeroIsRefusedForDoubles) {
   EXPECT_THAT(RefusalOf(Module(Narrowing("OpCapability RoundingModeRTZ",
                                          "OpExecutionMode %main RoundingModeRTZ 64"))),
-              HasSubstr("cannot emulate RoundingModeRTZ for 64 bits"));
+              HasSubstr("RoundingModeRTZ for 64 bits"));
 }
 
 TEST(FloatControls, ThoseForDoublesGoAndTheOthersStay) {

@@ -1,4 +1,6 @@
 // Seeded random programs, with branches and loops, on the CPU, on native doubles and emulated.
+#include "tests/support/random.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -194,7 +196,6 @@ TEST(RandomPrograms, WithMathAreValidInEveryModeAndAlikeInlineAndOutlined) {
     Kernel kernel = KernelOf(Generator(seed, /*exact_only=*/true).Block(5, 2));
     kernel.declarations = R"(
       #include "spirv-fix-f64/math.glsl"
-#include "tests/support/random.h"
       #define floor sin
       #define min atan
       #define sqrt log)";

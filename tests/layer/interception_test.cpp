@@ -131,6 +131,35 @@ TEST_P(EveryRoute, LeavesAloneWhatNeedsNoFixEvenIfItIsInvalid) {
   }
 }
 
+TEST(Interception, FixesAModuleThatIsNewerThanItsValidatorAndSaysSo) {
+  Spirv code = Exp();
+  const Spirv capability = {0x00020011, 60000};
+  code.insert(code.begin() + 5, capability.begin(), capability.end());
+  for (const bool native : {kNative, kEmulating}) {
+    FakeDriver driver(native);
+    testing::internal::CaptureStderr();
+    ASSERT_TRUE(CreateModule(driver, InfoOf(code)));
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("could not be validated"));
+    Spirv& fixed = driver.codes.at(0).words;
+    EXPECT_EQ(Spirv(fixed.begin() + 5, fixed.begin() + 7), capability);
+    fixed.erase(fixed.begin() + 5, fixed.begin() + 7);
+    EXPECT_EQ(ValidationErrors(fixed), "");
+  }
+}
+
+TEST(Interception, FixesBitInstructionsInAModuleWithoutDoubles) {
+  const Spirv code = CompileGlsl(R"(#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+    #extension GL_EXT_spirv_intrinsics : require
+    spirv_instruction(set = "GLSL.std.450", id = 75) uint64_t top(uint64_t x);
+    layout(binding = 0) buffer Data { uint64_t x; };
+    void main() { x = top(x); })");
+  EXPECT_THAT(ValidationErrors(code), HasSubstr("FindUMsb"));
+  FakeDriver driver(kNative);
+  ASSERT_TRUE(CreateModule(driver, InfoOf(code)));
+  EXPECT_EQ(ValidationErrors(driver.codes.at(0).words), "");
+}
+
 TEST_P(EveryRoute, KeepsFromTheDriverWhatCannotBeFixed) {
   const Spirv truncated(Exp().begin(), Exp().end() - 3);
   for (const Spirv& code : {UnfixableShader(), truncated}) {

@@ -212,7 +212,7 @@ TEST_F(ErrorBudget, IsUnderOneUlpForTheFormsForGroups) {
 
 TEST_F(ErrorBudget, IsUnderOneUlpForConstantExponents) {
   const TrackedForm form("Pow",
-                         [](auto x, auto y) { return *PowWithExponent(x, y.storage().value); });
+                         [](auto x, auto y) { return PowWithExponent(x, y.storage().value); });
   std::vector<double> exponents = {0.5, -0.5};
   for (int n = -kLargestUnrolledExponent; n <= kLargestUnrolledExponent; ++n)
     exponents.push_back(n);

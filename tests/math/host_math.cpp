@@ -26,8 +26,7 @@ HostArithmetic Instantiate(std::string_view name) {
                        [function](double x, double) { return InGroup<F>(function, x).storage(); }});
     }
   }
-  return {name, forms,
-          [](double x, double y) { return PowWithExponent<F>(x, y).value().storage(); }};
+  return {name, forms, [](double x, double y) { return PowWithExponent<F>(x, y).storage(); }};
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ void PrintTo(const Novelty& novelty, std::ostream* stream) { *stream << novelty.
 
 // The assembler reads on after a `!` until the next instruction that it can name.
 const std::string kExp = "\n%y = OpExtInst %double %glsl Exp %x\n";
-const std::string kFutureType = "%float3 = OpTypeVector %float 3\n";
+const std::string kFutureType = "%many = OpTypeVector %float 1000\n";
 void MakeTypeUnknown(Spirv& module) { module = WithOpcode(module, 23, 60002); }
 
 const Novelty kNovelties[] = {
@@ -91,9 +91,9 @@ const Novelty kNovelties[] = {
     {"SourceLanguage", {.debug = "!0x00030003 !999 !1"}, "language 999"},
     {"ExecutionMode", {.debug = "!0x00040010 %main !60000 !5"}, "mode 60000"},
     {"Decoration", {.debug = "!0x00040047 %buffer !60000 !5"}, "decoration 60000"},
-    {"Annotation", {.debug = "OpDecorate %buffer Restrict\n!0x0003EA63 %buffer !900"}, "60003"},
+    {"Annotation", {.debug = "OpDecorate %buffer Restrict\n!0x0003EA63 %zero !900"}, "60003"},
     {"Type",
-     {.declarations = kFutureType + "%null = OpConstantNull %float3"},
+     {.declarations = kFutureType + "%null = OpConstantNull %many"},
      "opcode 60002",
      MakeTypeUnknown},
     {"FloatEncoding",

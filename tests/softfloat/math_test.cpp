@@ -79,7 +79,7 @@ TEST(EmulatedPowWithExponent, IsUnderOneUlp) {
   for (const Input base : AllInputs("Degrees", 2'000, 3)) {
     const auto check = [&](double y) {
       const Input input = {base.x, y};
-      worst.Add(input, Native(PowWithExponent<F>(base.x, y)->packed), Truth("Pow", input));
+      worst.Add(input, Native(PowWithExponent<F>(base.x, y).packed), Truth("Pow", input));
     };
     for (int n = -kLargestUnrolledExponent; n <= kLargestUnrolledExponent; ++n) check(n);
     check(0.5);
