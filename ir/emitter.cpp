@@ -223,8 +223,11 @@ void Emitter::Arrange(const Instructions& order) {
 
   // SPIRV-Tools' iterator hides the pointers that own the functions.
   spvtools::opt::Module& functions = module_.functions();
-  std::stable_sort(functions.begin().Get(), functions.end().Get(),
-                   [&](const auto& a, const auto& b) { return rank(a.get()) < rank(b.get()); });
+  const auto first_new =
+      std::find_if(functions.begin().Get(), functions.end().Get(),
+                   [&](const auto& function) { return rank(function.get()) != 0; });
+  std::sort(first_new, functions.end().Get(),
+            [&](const auto& a, const auto& b) { return rank(a.get()) < rank(b.get()); });
 }
 
 void Emitter::Finish() {

@@ -183,10 +183,11 @@ TEST_F(Newer, LongVectorsOfAnyLengthAreFixedByALoop) {
   ExpectExpAndPow(DriversWithDoubles().back(),
                   WithOrdinaryVectors(Fixed(specialized, /*emulate=*/false)), 4);
   EXPECT_THAT(ToMetal(specialized).error, HasSubstr("--freeze-spec-const"));
-  const auto size_with = [&](const char* length) {
-    return Fixed(LongVectors({length}), /*emulate=*/false).size();
+  const auto growth_with = [&](const char* length) {
+    const Spirv module = LongVectors({length});
+    return Fixed(module, /*emulate=*/false).size() - module.size();
   };
-  EXPECT_EQ(size_with("-DN=1000"), size_with("-DN=100"));
+  EXPECT_EQ(growth_with("-DN=1000"), growth_with("-DN=100"));
 }
 
 // No driver at hand has these types, but the float that goes to the conversion can be seen.
