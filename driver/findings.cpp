@@ -10,14 +10,27 @@ namespace {
 
 Finding::Kind KindOf(const CallSite& call) {
   using enum Finding::Kind;
-  if (call.reason == Reason::kNarrowed) return kNarrowed;
+  switch (call.reason) {
+    case Reason::kNarrowed:
+      return kNarrowed;
+    case Reason::kExpanded:
+      return kExpanded;
+    case Reason::kFloatConstant:
+      return kFloatConstant;
+    case Reason::kUnreliable:
+      return kUnreliable;
+    case Reason::kRearrangeable:
+      return kRearrangeable;
+    case Reason::kIllegal:
+      break;
+  }
   if (std::holds_alternative<MathFunction>(call.function)) return kMath;
   return std::holds_alternative<BitFunction>(call.function) ? kBits : kUnsupported;
 }
 
 }  // namespace
 
-std::vector<Finding> ListFindings(Words words) {
+std::vector<Finding> ListFindings(Words words, const Request& request) {
   LoadedModule loaded(words);
   const Module module(loaded.context());
   const std::vector<CallSite> calls = FindCalls(module);
@@ -28,6 +41,7 @@ std::vector<Finding> ListFindings(Words words) {
   for (const CallSite& call : calls) {
     Finding& finding = findings.emplace_back();
     finding.kind = KindOf(call);
+    finding.is_selected = IsSelected(call, request);
     finding.instruction = call.name;
     finding.legal_with = call.legal_with;
     finding.result_id = call.result->result_id();

@@ -22,6 +22,19 @@ bool HasFlag(const Options& options, const char* flag) {
   return std::ranges::count(options.optimizer_flags, flag) != 0;
 }
 
+Request RequestOf(const Options& options) {
+  return {{.outline = options.outline,
+           .widen = options.widen,
+           .no_widen = options.no_widen,
+           .only_illegal = options.only_illegal,
+           .device = options.device},
+          options.emulate_f64 || HasFlag(options, kEmulateFlag)};
+}
+
+Input Read(Words module, const Options& options) {
+  return ReadInput(module, Validator(options), RequestOf(options));
+}
+
 // The options' flags that name a pass. The others adjust validation or `run_options`.
 std::vector<std::string> PassFlags(const Options& options,
                                    spvtools::OptimizerOptions& run_options) {
@@ -83,7 +96,7 @@ Input RequireValid(Words module, Options options) {
   options.skip_validation = false;
   options.target_env.clear();
   try {
-    return ReadInput(module, Validator(options));
+    return Read(module, options);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         std::string(
@@ -106,9 +119,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
                     bool emulate) {
   FixResult result;
   result.emulated = emulate && input.summary.has_doubles;
-  std::ranges::copy_if(input.findings, std::back_inserter(result.fixed), [&](const Finding& f) {
-    return f.kind != Finding::Kind::kNarrowed || options.widen;
-  });
+  std::ranges::copy_if(input.findings, std::back_inserter(result.fixed), &Finding::is_selected);
 
   spvtools::OptimizerOptions run_options;
   std::vector<std::string> flags = PassFlags(options, run_options);
@@ -121,7 +132,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   if (!input.damage.empty()) throw std::runtime_error("cannot be changed: " + input.damage);
 
   Messages messages;
-  const LowerOptions lower_options = {.outline = options.outline, .widen = options.widen};
+  const LowerOptions lower_options = RequestOf(options).options;
   if (has_stock_passes) {
     if (emulate) flags.emplace_back(kEmulateFlag);
     // Many stock passes do not survive running out of ids, so they get room, and we check after.
@@ -141,7 +152,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   } else {
     LoadedModule loaded(input.words);
     loaded.context().SetMessageConsumer(messages.Consumer());
-    Repair(loaded.context(), {.has_doubles = !emulate}, lower_options, &result.split_constants);
+    Repair(loaded.context(), Request(lower_options, emulate), &result.split_constants);
     result.words = loaded.Write();
   }
   CheckOutput(result.words, input, validator);
@@ -152,8 +163,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
 
 // SPIRV-Cross can crash on an invalid module. Emulation may have removed all that was unknown.
 void RequireValidForMetal(const FixResult& emulated) {
-  const Options options;
-  const Input output = ReadInput(emulated.words, Validator(options));
+  const Input output = Read(emulated.words, {});
   if (!output.passed_validation) RefuseUnknown("cannot write Metal source", output);
 }
 
@@ -166,8 +176,8 @@ void AddNotes(const Input& input, Result& result) {
 
 FixResult Fix(Words module, const Options& options) {
   const Validator validator(options);
-  const Input input = ReadInput(module, validator);
-  const bool emulate = options.emulate_f64 || HasFlag(options, kEmulateFlag);
+  const Input input = Read(module, options);
+  const bool emulate = !RequestOf(options).target.has_doubles;
   if (input.summary.is_kernel && (emulate || options.msl)) {
     throw std::runtime_error(
         "this is an OpenCL (Kernel) module, and emulation and Metal output need a Vulkan one; "
@@ -185,6 +195,9 @@ FixResult Fix(Words module, const Options& options) {
     result.notes = for_metal.notes;
     result.msl = CrossCompileToMsl(for_metal, *options.msl);
   }
+  for (const Finding& finding : input.findings) {
+    if (!finding.is_selected) result.left.push_back(finding);
+  }
   if (!result.changed) result.words.assign(module.begin(), module.end());
   AddNotes(input, result);
   return result;
@@ -200,7 +213,7 @@ CheckResult Check(Words module, const Options& options) {
     throw std::runtime_error(messages.error);
   }
 
-  Input input = ReadInput(module, Validator(options));
+  Input input = Read(module, options);
   CheckResult result;
   result.findings = std::move(input.findings);
   AddNotes(input, result);
@@ -261,7 +274,7 @@ bool RunOptimizer(const spvtools::Optimizer& optimizer, std::span<const uint32_t
   FixResult result = Reporting([&] {
     const Options options;
     const Validator validator(options);
-    const Input input = ReadInput(module, validator);
+    const Input input = Read(module, options);
     spvtools::OptimizerOptions run_options;
     FixResult run;
     run.words = RunStockOptimizer(optimizer, input, run_options);

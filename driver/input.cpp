@@ -38,14 +38,14 @@ void Validate(Input& input, const Validator& validator) {
 
 }  // namespace
 
-Input ReadInput(Words module, const Validator& validator) {
+Input ReadInput(Words module, const Validator& validator, const Request& request) {
   Input input;
   input.words = ReadWords(module);
   input.summary = Summarize(input.words);
   if (!input.summary.truncation.empty()) throw std::runtime_error(input.summary.truncation);
   try {
     input.unknown = CheckStructure(input.words);
-    if (input.summary.can_have_calls) input.findings = ListFindings(input.words);
+    if (input.summary.can_have_calls) input.findings = ListFindings(input.words, request);
   } catch (const std::runtime_error& error) {
     input.damage = std::string("invalid SPIR-V: ") + error.what();
     if (!validator.is_skipped() || input.summary.can_have_calls) {

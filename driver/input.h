@@ -6,6 +6,7 @@
 #include "driver/summary.h"
 #include "driver/validator.h"
 #include "ir/words.h"
+#include "passes/choose/selection.h"
 #include "spirv-fix-f64/fix.h"
 
 namespace spirv_fix_f64 {
@@ -25,7 +26,7 @@ struct Input {
 };
 
 // Throws if the module is known to be invalid, its findings aside.
-Input ReadInput(Words module, const Validator& validator);
+Input ReadInput(Words module, const Validator& validator, const Request& request);
 
 // "this build's SPIRV-Tools (v2025.1) does not know SPV_KHR_fma"
 std::string DescribeUnknown(const Input& input);

@@ -2,6 +2,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 #include <unordered_map>
@@ -61,7 +62,7 @@ struct HarmlessCopy {
 HarmlessCopy MakeHarmless(Words module, std::span<const Finding> findings) {
   std::unordered_map<uint32_t, const Finding*> by_id;
   for (const Finding& finding : findings) {
-    if (finding.kind != Finding::Kind::kNarrowed) by_id[finding.result_id] = &finding;
+    if (finding.is_illegal()) by_id[finding.result_id] = &finding;
   }
   HarmlessCopy copy;
   copy.words.reserve(module.size());
@@ -105,7 +106,7 @@ std::string Validator::FindError(Words module, std::span<const Finding> tolerate
     if (flag == "--legalize-hlsl") rules.SetBeforeHlslLegalization(true);
   }
   HarmlessCopy copy;
-  if (!tolerated.empty()) {
+  if (std::ranges::any_of(tolerated, &Finding::is_illegal)) {
     copy = MakeHarmless(module, tolerated);
     module = copy.words;
     rules.SetAllowVulkan32BitBitwise(true);

@@ -52,16 +52,16 @@ uint32_t EmitCall(const Module& module, const FormChooser& chooser, const CallSi
 
 }  // namespace
 
-bool Lower(Module& module, Target target, bool outline) {
-  std::vector<CallSite> calls = FindCalls(module);
+bool Lower(Module& module, const Request& request) {
+  std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [&](const CallSite& call) {
-    return call.reason != Reason::kIllegal || (IsMath(call) && !target.has_doubles);
+    return call.reason == Reason::kNarrowed || (IsMath(call) && !request.target.has_doubles);
   });
   if (calls.empty()) return false;
   for (const CallSite& call : calls) RequireComputable(module, call);
   if (std::ranges::any_of(calls, IsMath)) RequireRoundingToNearest(module);
 
-  const FormChooser chooser(module, calls, target, outline);
+  const FormChooser chooser(module, calls, request.target, request.options.outline);
   Emitter emitter(module);
   for (const CallSite& call : calls) {
     emitter.InsertBefore(*call.block, *call.result,

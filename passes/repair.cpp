@@ -37,16 +37,17 @@ class EditPass final : public spvtools::opt::Pass {
 
 }  // namespace
 
-bool Repair(IRContext& context, Target target, const LowerOptions& options,
+bool Repair(IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants) {
   bool changed = false;
   {
     Module module(context);
-    changed = options.widen && Widen(module);
-    changed |= Lower(module, target, options.outline);
+    changed = Widen(module, request);
+    changed |= Lower(module, request);
     if (changed) module.RenumberNewIds();
   }
-  return (!target.has_doubles && emulate::Emulate(context, split_constants)) || changed;
+  return (!request.target.has_doubles && emulate::Emulate(context, request, split_constants)) ||
+         changed;
 }
 
 spvtools::Optimizer::PassToken MakePass(const char* name, std::function<bool(IRContext&)> edit) {
@@ -54,13 +55,14 @@ spvtools::Optimizer::PassToken MakePass(const char* name, std::function<bool(IRC
 }
 
 spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& options) {
-  return MakePass("lower-f64-math",
-                  [options](IRContext& context) { return Repair(context, {}, options, nullptr); });
+  return MakePass("lower-f64-math", [options](IRContext& context) {
+    return Repair(context, Request(options, /*emulate=*/false), nullptr);
+  });
 }
 
 spvtools::Optimizer::PassToken CreateEmulateF64Pass(std::vector<SplitConstant>* split_constants) {
   return MakePass("emulate-f64", [split_constants](IRContext& context) {
-    return emulate::Emulate(context, split_constants);
+    return emulate::Emulate(context, Request({}, /*emulate=*/true), split_constants);
   });
 }
 

@@ -5,7 +5,7 @@
 #include <spirv-tools/optimizer.hpp>
 #include <vector>
 
-#include "passes/choose/target.h"
+#include "passes/choose/selection.h"
 #include "spirv-fix-f64/passes.h"
 
 namespace spvtools::opt {
@@ -14,9 +14,9 @@ class IRContext;
 
 namespace spirv_fix_f64 {
 
-// Widens if asked to, lowers, and emulates if the target has no doubles. What the host must then do
+// Widens, lowers, and emulates if the target has no doubles. What the host must then do
 // differently goes to the context's consumer as warnings. Returns whether the module changed.
-bool Repair(spvtools::opt::IRContext& context, Target target, const LowerOptions& options,
+bool Repair(spvtools::opt::IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants);
 
 // A pass that runs `edit`, which returns whether it changed the module. What it throws goes to the

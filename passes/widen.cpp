@@ -35,8 +35,8 @@ uint32_t EmitTwin(const Instruction& narrow, const Twins& twins) {
 
 }  // namespace
 
-bool Widen(Module& module) {
-  std::vector<CallSite> calls = FindCalls(module);
+bool Widen(Module& module, const Request& request) {
+  std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [](const CallSite& call) { return call.reason != Reason::kNarrowed; });
   if (calls.empty()) return false;
 

@@ -12,10 +12,10 @@
 namespace spirv_fix_f64 {
 namespace {
 
-static_assert(SPIRV_FIX_F64_FINDING_MATH == static_cast<int>(Finding::Kind::kMath) &&
-              SPIRV_FIX_F64_FINDING_BITS == static_cast<int>(Finding::Kind::kBits) &&
-              SPIRV_FIX_F64_FINDING_NARROWED == static_cast<int>(Finding::Kind::kNarrowed) &&
-              SPIRV_FIX_F64_FINDING_UNSUPPORTED == static_cast<int>(Finding::Kind::kUnsupported));
+// The kinds of findings have the same numbers in both interfaces.
+static_assert(SPIRV_FIX_F64_FINDING_UNSUPPORTED == static_cast<int>(Finding::Kind::kUnsupported) &&
+              SPIRV_FIX_F64_FINDING_FLOAT_CONSTANT ==
+                  static_cast<int>(Finding::Kind::kFloatConstant));
 
 constexpr spirv_fix_f64_result Failure(const char* cause) {
   spirv_fix_f64_result result = {};

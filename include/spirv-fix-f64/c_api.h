@@ -25,7 +25,9 @@ enum spirv_fix_f64_flag {
   SPIRV_FIX_F64_EMULATE = 4,
   SPIRV_FIX_F64_SKIP_VALIDATION = 8,
   SPIRV_FIX_F64_MSL = 16,
-  SPIRV_FIX_F64_MSL_IOS = 32
+  SPIRV_FIX_F64_MSL_IOS = 32,
+  SPIRV_FIX_F64_NO_WIDEN = 64,
+  SPIRV_FIX_F64_ONLY_ILLEGAL = 128
 };
 
 /* Zero or NULL gives a member its default. This struct never grows: a new option is a new flag, or
@@ -50,7 +52,14 @@ enum spirv_fix_f64_finding_kind {
   /* Legal: a call on floats between conversions from and to double. Widening replaces it. */
   SPIRV_FIX_F64_FINDING_NARROWED = 2,
   /* Illegal, and refused: a derivative of doubles, say. */
-  SPIRV_FIX_F64_FINDING_UNSUPPORTED = 3
+  SPIRV_FIX_F64_FINDING_UNSUPPORTED = 3,
+  /* Legal, but some drivers compute it wrongly, or may reassociate a function's arithmetic. */
+  SPIRV_FIX_F64_FINDING_UNRELIABLE = 4,
+  SPIRV_FIX_F64_FINDING_REARRANGEABLE = 5,
+  /* Legal: a compiler's formula for a function, which loses digits. */
+  SPIRV_FIX_F64_FINDING_EXPANDED = 6,
+  /* Legal, and left alone: a double meets pi, e or the like, rounded to a float. */
+  SPIRV_FIX_F64_FINDING_FLOAT_CONSTANT = 7
 };
 
 /* An instruction that is wrong, or imprecise, on 64 bits. Later versions may add kinds, and

@@ -43,6 +43,12 @@ struct Options {
   std::vector<std::string> optimizer_flags;
   // Also write Metal source. That is always emulated, whatever `emulate_f64` says of the SPIR-V.
   std::optional<MslOptions> msl;
+  // Do not widen even where that is the default: for HLSL, which has no way to ask for doubles.
+  bool no_widen = false;
+  // Replace only what the specification forbids, and what `widen` asks for.
+  bool only_illegal = false;
+  // The driver that will run the module, such as "nvidia". Empty or "generic" assumes nothing.
+  std::string device = {};
 };
 
 // An instruction that is wrong, or imprecise, on 64 bits.
@@ -56,7 +62,19 @@ struct Finding {
     // Illegal, and fix() refuses it: a derivative, an interpolation, or math on a type that is
     // no scalar or vector.
     kUnsupported,
+    // Legal, but some drivers compute it wrongly, as OpFMod or Trunc.
+    kUnreliable,
+    // Legal, but drivers may reassociate it. One finding stands for a function's arithmetic.
+    kRearrangeable,
+    // Legal: a compiler's formula for a function, such as Log(x + 1) for log1p, that loses digits.
+    kExpanded,
+    // Legal, and left alone: a double meets pi, e or the like, rounded to a float.
+    kFloatConstant,
   };
+
+  bool is_illegal() const {
+    return kind == Kind::kMath || kind == Kind::kBits || kind == Kind::kUnsupported;
+  }
 
   Kind kind = Kind::kMath;
   // As the specification spells it: "Exp", "OpBitCount".
@@ -70,6 +88,8 @@ struct Finding {
   uint32_t column = 0;
   // The Vulkan feature under which the instruction is legal, such as "maintenance9", or empty.
   std::string legal_with;
+  // Whether fix() replaces it, or refuses the module for it, under the options that were given.
+  bool is_selected = false;
 };
 
 struct CheckResult {
@@ -103,12 +123,14 @@ struct FixResult {
   std::vector<std::string> notes;
   // The note that the module is newer than this build's validator, or empty.
   std::string unvalidated;
+  // The findings that were left as they are.
+  std::vector<Finding> left;
 };
 
 // `module` may be in either byte order.
 FixResult fix(std::span<const uint32_t> module, const Options& options = {});
 
-// Finds what fix() would replace or refuse. Of the options, only those of validation matter.
+// Finds what fix() would replace, refuse or leave with a note.
 CheckResult check(std::span<const uint32_t> module, const Options& options = {});
 
 // A quick look at a module in the host's byte order, which checks nothing. If this is false, fix()

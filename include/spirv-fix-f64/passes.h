@@ -1,6 +1,7 @@
 #pragma once
 
 #include <spirv-tools/optimizer.hpp>
+#include <string>
 #include <vector>
 
 #include "spirv-fix-f64/split_constant.h"
@@ -12,9 +13,16 @@ struct LowerOptions {
   bool outline = false;
   // Also restore full precision where a compiler wrapped a 32-bit call in conversions.
   bool widen = false;
+  // Do not do that even where it is the default: for HLSL, which has no way to ask for doubles.
+  bool no_widen = false;
+  // Replace only what the specification forbids, and what `widen` asks for.
+  bool only_illegal = false;
+  // The driver that will run the module, such as "nvidia". Empty or "generic" assumes nothing.
+  std::string device = {};
 };
 
-// Replaces the instructions that SPIR-V forbids on 64 bits with valid arithmetic.
+// Replaces the instructions that SPIR-V forbids on 64 bits with valid arithmetic, and repairs what
+// drivers and compilers get wrong, so that doubles behave as in C.
 spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& options = {});
 
 // Replaces doubles, and all that is done with them, with 32-bit integers. It takes the 20 math

@@ -52,8 +52,9 @@ void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
   }
 }
 
-void RewriteFunctions(EmulatedModule& module, Values& values, Memory& memory) {
-  MathCalls math(module);
+void RewriteFunctions(EmulatedModule& module, const Request& request, Values& values,
+                      Memory& memory) {
+  MathCalls math(module, request);
   const auto apply = [&](Instruction& site) {
     try {
       ApplyRule({module, values, memory, math, site});
@@ -79,7 +80,8 @@ void RewriteFunctions(EmulatedModule& module, Values& values, Memory& memory) {
 
 }  // namespace
 
-bool Emulate(spvtools::opt::IRContext& context, std::vector<SplitConstant>* split_constants) {
+bool Emulate(spvtools::opt::IRContext& context, const Request& request,
+             std::vector<SplitConstant>* split_constants) {
   if (!DeclaresFloat64(context)) return false;
   FlattenDecorationGroups(context);
   EmulatedModule module(context);
@@ -95,7 +97,7 @@ bool Emulate(spvtools::opt::IRContext& context, std::vector<SplitConstant>* spli
   std::vector<SplitConstant> split = ReplaceSpecConstants(module);
   MoveConstantsIntoCode(module, layouts);
   AssignInterfaceLayouts(module, memory);
-  RewriteFunctions(module, values, memory);
+  RewriteFunctions(module, request, values, memory);
 
   ReplaceLiterals(module);
   ReplaceTypes(module, layouts);

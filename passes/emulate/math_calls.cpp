@@ -5,10 +5,10 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-std::vector<CallSite> FindMathCalls(const Module& module) {
-  std::vector<CallSite> calls = FindCalls(module);
+std::vector<CallSite> FindMathCalls(const Module& module, const Request& request) {
+  std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [](const CallSite& call) {
-    return call.reason != Reason::kIllegal || !std::holds_alternative<MathFunction>(call.function);
+    return call.reason == Reason::kNarrowed || !std::holds_alternative<MathFunction>(call.function);
   });
   for (const CallSite& call : calls) RequireComputable(module, call);
   return calls;
@@ -16,8 +16,8 @@ std::vector<CallSite> FindMathCalls(const Module& module) {
 
 }  // namespace
 
-MathCalls::MathCalls(const Module& module)
-    : calls_(FindMathCalls(module)), chooser_(module, calls_, {.has_doubles = false}, false) {
+MathCalls::MathCalls(const Module& module, const Request& request)
+    : calls_(FindMathCalls(module, request)), chooser_(module, calls_, request.target, false) {
   for (const CallSite& call : calls_) by_result_[call.result->result_id()] = &call;
 }
 

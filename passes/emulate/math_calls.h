@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "passes/choose/forms.h"
+#include "passes/choose/selection.h"
 #include "passes/emulate/values.h"
 
 namespace spirv_fix_f64::emulate {
 
 class MathCalls {
  public:
-  explicit MathCalls(const Module& module);
+  MathCalls(const Module& module, const Request& request);
 
   bool Has(const Instruction& site) const { return by_result_.contains(site.result_id()); }
   Doubles Emit(const Instruction& site, Values& values) const;

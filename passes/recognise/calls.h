@@ -13,12 +13,20 @@
 
 namespace spirv_fix_f64 {
 
-// Why a call is replaced.
+// What is wrong with a call.
 enum class Reason {
   // The specification forbids the instruction on 64 bits.
   kIllegal,
   // A compiler computed it on floats, between conversions from and to double.
   kNarrowed,
+  // A compiler expanded it to a formula that loses digits.
+  kExpanded,
+  // Never replaced: the programmer multiplied a double by a constant that has a float's digits.
+  kFloatConstant,
+  // The instruction is legal, but some drivers compute it wrongly.
+  kUnreliable,
+  // Drivers may reassociate it.
+  kRearrangeable,
 };
 
 // An illegal instruction for which we have no function.

@@ -53,7 +53,7 @@ bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std
   if (!RegisterStockPasses(optimizer, flags.first(position))) return false;
   optimizer.RegisterPass(
       MakePass(emulates ? "emulate-f64" : "lower-f64-math", [=](spvtools::opt::IRContext& context) {
-        return Repair(context, {.has_doubles = !emulates}, options, split_constants);
+        return Repair(context, Request(options, emulates), split_constants);
       }));
   return RegisterStockPasses(optimizer, flags.subspan(position));
 }

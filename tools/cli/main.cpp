@@ -47,7 +47,7 @@ int Check(const Arguments& arguments, const std::string& name, std::span<const u
   int status = 0;
   for (const Finding& finding : result.findings) {
     list += Printable(name) + ": " + DescribeFinding(finding) + "\n";
-    if (finding.kind != Finding::Kind::kNarrowed) status = kFoundSites;
+    if (finding.is_illegal()) status = kFoundSites;
   }
   if (arguments.quiet) return status;
   const Output output = {"-", list, /*is_text=*/true};

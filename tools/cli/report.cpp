@@ -13,6 +13,14 @@ const char* Fault(Finding::Kind kind) {
       return " on 64-bit integers is illegal";
     case Finding::Kind::kNarrowed:
       return " on a double is computed in float; --widen restores the precision";
+    case Finding::Kind::kUnreliable:
+      return " on doubles is computed wrongly by some drivers";
+    case Finding::Kind::kRearrangeable:
+      return " and the function's other arithmetic on doubles may be reassociated by drivers";
+    case Finding::Kind::kExpanded:
+      return " is expanded to a formula that loses digits";
+    case Finding::Kind::kFloatConstant:
+      return " has only a float's digits, but is used with a double";
     case Finding::Kind::kUnsupported:
       break;
   }
@@ -28,7 +36,7 @@ std::string DescribeFinding(const Finding& finding) {
     if (finding.column != 0) text += ":" + std::to_string(finding.column);
     text += ": ";
   }
-  if (finding.kind == Finding::Kind::kNarrowed) text += "note: ";
+  if (!finding.is_illegal()) text += "note: ";
   text += finding.instruction + Fault(finding.kind);
   if (!finding.legal_with.empty()) text += " without " + finding.legal_with;
   text += " (%" + std::to_string(finding.result_id);

@@ -19,9 +19,7 @@ bool NeedsFix(std::span<const uint32_t> module, Options options) {
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
   if (!checked.ok()) throw std::runtime_error(checked.error);
-  return std::ranges::any_of(checked.findings, [&](const Finding& finding) {
-    return finding.kind != Finding::Kind::kNarrowed || options.widen;
-  });
+  return std::ranges::any_of(checked.findings, &Finding::is_selected);
 }
 
 Fixed Fix(std::span<const uint32_t> module, const Settings& settings) {

@@ -1,0 +1,29 @@
+#include "passes/choose/selection.h"
+
+namespace spirv_fix_f64 {
+
+bool IsSelected(const CallSite& call, const Request& request) {
+  const LowerOptions& options = request.options;
+  switch (call.reason) {
+    case Reason::kIllegal:
+      return true;
+    case Reason::kNarrowed:
+      return options.widen;
+    case Reason::kExpanded:
+      return !options.only_illegal;
+    case Reason::kFloatConstant:
+      break;
+    case Reason::kUnreliable:
+    case Reason::kRearrangeable:
+      return !options.only_illegal && request.target.has_doubles;
+  }
+  return false;
+}
+
+std::vector<CallSite> SelectCalls(const Module& module, const Request& request) {
+  std::vector<CallSite> calls = FindCalls(module);
+  std::erase_if(calls, [&](const CallSite& call) { return !IsSelected(call, request); });
+  return calls;
+}
+
+}  // namespace spirv_fix_f64

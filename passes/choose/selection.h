@@ -1,0 +1,25 @@
+// Decides which of the recognised calls are replaced.
+#pragma once
+
+#include "passes/choose/target.h"
+#include "passes/recognise/calls.h"
+#include "spirv-fix-f64/passes.h"
+
+namespace spirv_fix_f64 {
+
+// What the user asked for.
+struct Request {
+  // Throws if the options name no device.
+  Request(const LowerOptions& lower_options, bool emulate)
+      : options(lower_options), target(TargetNamed(lower_options.device, !emulate)) {}
+
+  LowerOptions options;
+  Target target;
+};
+
+bool IsSelected(const CallSite& call, const Request& request);
+
+// The calls of the module that are.
+std::vector<CallSite> SelectCalls(const Module& module, const Request& request);
+
+}  // namespace spirv_fix_f64

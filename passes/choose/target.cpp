@@ -1,0 +1,28 @@
+#include "passes/choose/target.h"
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace spirv_fix_f64 {
+namespace {
+
+constexpr std::pair<std::string_view, Target> kTargets[] = {
+    {"generic", {}},
+    {"nvidia", {.divides_exactly = true}},
+    {"lavapipe", {.splits_fma = true}},
+};
+
+}  // namespace
+
+Target TargetNamed(std::string_view name, bool has_doubles) {
+  std::string choices;
+  for (auto [known, target] : kTargets) {
+    target.has_doubles = has_doubles;
+    if (name == known || name.empty()) return target;
+    choices.append(" ").append(known);
+  }
+  throw std::runtime_error("unknown device '" + std::string(name) + "'; choose one of" + choices);
+}
+
+}  // namespace spirv_fix_f64
