@@ -8,7 +8,9 @@
 #include <unordered_map>
 
 #include "driver/environment.h"
+#include "ir/loaded_module.h"
 #include "ir/messages.h"
+#include "ir/module.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -82,6 +84,13 @@ HarmlessCopy MakeHarmless(Words module, std::span<const Finding> findings) {
   return copy;
 }
 
+// Debug information changes no result, and newer validators reject what older compilers wrote.
+std::vector<uint32_t> WithoutNonSemantic(Words words) {
+  LoadedModule loaded(words);
+  Module(loaded.context()).RemoveNonSemantic();
+  return loaded.Write();
+}
+
 }  // namespace
 
 Validator::Validator(const Options& options) : options_(options) {
@@ -105,6 +114,7 @@ std::string Validator::FindError(Words module, std::span<const Finding> tolerate
     if (const Relaxation relax = FindRelaxation(flag)) (rules.*relax)(true);
     if (flag == "--legalize-hlsl") rules.SetBeforeHlslLegalization(true);
   }
+  const Words original = module;
   HarmlessCopy copy;
   if (std::ranges::any_of(tolerated, &Finding::is_illegal)) {
     copy = MakeHarmless(module, tolerated);
@@ -116,6 +126,10 @@ std::string Validator::FindError(Words module, std::span<const Finding> tolerate
   spvtools::SpirvTools tools(Environment(module));
   tools.SetMessageConsumer(messages.Consumer());
   if (tools.Validate(module.data(), module.size(), rules)) return {};
+  if (messages.error.starts_with("NonSemantic.")) {
+    const std::vector<uint32_t> stripped = WithoutNonSemantic(original);
+    if (stripped.size() < original.size()) return FindError(stripped, tolerated);
+  }
   const auto stand_in = copy.stand_ins.find(messages.error_position.index);
   if (stand_in == copy.stand_ins.end()) {
     return messages.error.empty() ? "the validator gives no reason" : messages.error;

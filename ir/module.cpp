@@ -373,6 +373,13 @@ void Module::ApplyEdits() {
   replacements_.clear();
 }
 
+void Module::RemoveNonSemantic() {
+  for (Instruction* instruction : instructions()) {
+    if (IsNonSemantic(*instruction)) Remove(*instruction);
+  }
+  ApplyEdits();
+}
+
 void Module::MoveAfterGlobals(Instruction& global) {
   global.RemoveFromList();
   context_.module()->AddGlobalValue(std::unique_ptr<Instruction>(&global));

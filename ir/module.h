@@ -142,6 +142,8 @@ class Module {
   void ApplyEdits();
   // `id` itself unless it is about to be replaced.
   uint32_t ReplacementOf(uint32_t id) const;
+  // These take effect at once.
+  void RemoveNonSemantic();
   void MoveAfterGlobals(Instruction& global);
   void AddFunction(std::unique_ptr<Function> function);
 

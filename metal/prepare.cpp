@@ -75,13 +75,6 @@ void KeepOneEntryPoint(Module& module, std::string_view wanted) {
   for (Instruction* other : others) module.Remove(*other);
 }
 
-// Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source unescaped.
-void RemoveNonSemantic(Module& module) {
-  for (Instruction* instruction : module.instructions()) {
-    if (module.IsNonSemantic(*instruction)) module.Remove(*instruction);
-  }
-}
-
 // SPIRV-Cross would print types that Metal lacks, or fail without saying why.
 void RefuseNewerTypes(const Module& module) {
   if (module.Has(kCapabilityDescriptorHeapEXT)) {
@@ -135,8 +128,8 @@ std::vector<uint32_t> PrepareForMsl(std::span<const uint32_t> words, std::string
   LoadedModule loaded(words);
   Module module(loaded.context());
   KeepOneEntryPoint(module, entry);
-  RemoveNonSemantic(module);
-  module.ApplyEdits();
+  // Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source unescaped.
+  module.RemoveNonSemantic();
   RefuseNewerTypes(module);
   RefuseNestedControlPoints(module);
   HoistConstantTables(module);

@@ -114,6 +114,12 @@ constexpr char kTestedElsewhere[] =
     "OpExtInst OpFunction OpFunctionParameter OpFunctionCall OpReturnValue OpPtrAccessChain "
     "OpArrayLength";
 
+// Only in the newest grammar. The first four are in tests/newer or only pass a value on; the others
+// take no doubles, or are refused by name where they do.
+constexpr char kNewer[] =
+    "OpFmaKHR OpBufferPointerEXT OpPoisonKHR OpFreezeKHR OpBitcastExtractEXT OpAbortKHR "
+    "OpUntypedImageTexelPointerEXT";
+
 // By the text of the specifications.
 constexpr char kTakeNoDoubles[] = R"(
   OpNop OpExtension OpExtInstImport OpExtInstWithForwardRefsKHR OpFunctionEnd OpAssumeTrueKHR
@@ -147,7 +153,7 @@ constexpr char kTakeNoDoubles[] = R"(
 // shading and the like, which take 32-bit floats.
 constexpr char kClassesWithoutDoubles[] =
     "Debug Annotation Mode-Setting Type-Declaration Constant-Creation Image Bit Primitive Barrier "
-    "Pipe Device-Side_Enqueue Reserved @exclude";
+    "Pipe Device-Side_Enqueue Reserved @exclude Tensor Graph";
 
 std::set<std::string> Words(const std::string& text) {
   std::istringstream stream(text);
@@ -234,7 +240,11 @@ TEST(Grammar, EveryInstructionIsAccountedFor) {
     const json grammar = json::parse(ReadFile(GRAMMAR_DIR "/" + set + ".grammar.json"));
     for (const json& instruction : grammar["instructions"]) {
       const std::string name = instruction["opname"];
-      EXPECT_TRUE(listed.erase(name) == 1 || classes.contains(instruction.value("class", "")) ||
+      size_t mentions = listed.erase(name) + Words(kNewer).count(name);
+      for (const std::string& alias : instruction.value("aliases", std::vector<std::string>())) {
+        mentions += listed.erase(alias);
+      }
+      EXPECT_TRUE(mentions == 1 || classes.contains(instruction.value("class", "")) ||
                   IsOutOfReach(instruction))
           << name << " is new: give it a rule, or list it here";
     }
@@ -257,7 +267,9 @@ TEST(Grammar, TheOthersAreRefusedByName) {
   options.skip_validation = true;
   for (const Sample& sample : kRefused) {
     for (const std::string& name : Words(sample.names)) {
-      EXPECT_THAT(fix(ModuleWith(sample.form, name), options).error, HasSubstr(name));
+      // A vendor's instruction loses that suffix when it is promoted.
+      const std::string stem = name.substr(0, name.ends_with("NV") ? name.size() - 2 : name.size());
+      EXPECT_THAT(fix(ModuleWith(sample.form, name), options).error, HasSubstr(stem));
     }
   }
 }

@@ -78,11 +78,13 @@ TEST_P(Emulated, ScalarLayoutIsKept) {
   const Spirv module = Copier("scalar) uniform", "scalar, row_major", "vulkan1.2");
   Options options;
   options.emulate_f64 = true;
-  options.target_env = "vulkan1.2";
-  options.optimizer_flags = {"--scalar-block-layout"};
   options.msl.emplace();
   const FixResult result = fix(module, options);
   ASSERT_EQ(result.error, "");
+  // Only the result: an old glslang gives local variables a layout, which Vulkan now forbids.
+  options.target_env = "vulkan1.2";
+  options.optimizer_flags = {"--scalar-block-layout"};
+  EXPECT_EQ(check(result.words, options).error, "");
   ExpectAsNative(GetParam(), module, result.words);
 }
 
@@ -240,7 +242,9 @@ TEST(Layouts, APointerToAColumnOfARowMajorMatrixCannotEscape) {
     %column = OpAccessChain %vector_sb %out %0u %0u %1u %one
     %is_one = OpIEqual %bool %one %1u
     %chosen = OpSelect %vector_sb %is_one %column %column)");
-  EXPECT_THAT(RefusalOf(Assemble(text, "spv1.5")), HasSubstr("cannot emulate OpSelect"));
+  EXPECT_THAT(RefusalOf(Assemble(text, "spv1.5")),
+              testing::AnyOf(HasSubstr("cannot emulate OpSelect"),
+                             HasSubstr("must not point to a column")));
 }
 
 TEST(Layouts, HugeCopiesAreRefusedAtOnce) {

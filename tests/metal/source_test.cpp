@@ -309,21 +309,21 @@ TEST(MetalEntry, IsNeverGuessed) {
 TEST(MetalSource, AnInstructionThatSpirvCrossSkipsIsAnError) {
   const Spirv module = Assemble(R"(
     OpCapability Shader
-    OpCapability ExpectAssumeKHR
-    OpExtension "SPV_KHR_expect_assume"
+    OpCapability ArithmeticFenceEXT
+    OpExtension "SPV_EXT_arithmetic_fence"
     OpMemoryModel Logical GLSL450
     OpEntryPoint GLCompute %main "main"
     OpExecutionMode %main LocalSize 1 1 1
     %void = OpTypeVoid
     %type = OpTypeFunction %void
-    %bool = OpTypeBool
-    %true = OpConstantTrue %bool
+    %float = OpTypeFloat 32
+    %one = OpConstant %float 1
     %main = OpFunction %void None %type
     %1 = OpLabel
-    %2 = OpExpectKHR %bool %true %true
+    %2 = OpArithmeticFenceEXT %float %one
     OpReturn
     OpFunctionEnd)");
-  EXPECT_THAT(Refusal(module), HasSubstr("SPIRV-Cross cannot translate op 5631"));
+  EXPECT_THAT(Refusal(module), HasSubstr("SPIRV-Cross cannot translate op 6145"));
 }
 
 }  // namespace

@@ -253,8 +253,8 @@ TEST(Source, ServesFetchContentAndAddSubdirectoryAndInstallsWhatOutlivesIt) {
   const TempFolder outside;
   {
     const TempFolder repository;
-    for (const char* part :
-         {"CMakeLists.txt", "LICENSE", "cmake", "docs", "driver", "include", "passes", "tools"}) {
+    for (const char* part : {"CMakeLists.txt", "LICENSE", "cmake", "docs", "driver", "include",
+                             "ir", "metal", "numerics", "passes", "tools"}) {
       Copy(part, repository / part);
     }
     RunOrThrow(
