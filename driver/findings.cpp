@@ -1,5 +1,8 @@
 #include "driver/findings.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "ir/loaded_module.h"
 #include "ir/source_map.h"
 #include "passes/recognise/calls.h"
@@ -33,7 +36,8 @@ Finding::Kind KindOf(const CallSite& call) {
 std::vector<Finding> ListFindings(Words words, const Request& request) {
   LoadedModule loaded(words);
   const Module module(loaded.context());
-  const std::vector<CallSite> calls = FindCalls(module);
+  std::vector<CallSite> calls = FindCalls(module);
+  std::erase_if(calls, [&](const CallSite& call) { return !CanHappen(call, request.target); });
   if (calls.empty()) return {};
 
   const SourceMap source_map(module);
@@ -51,6 +55,9 @@ std::vector<Finding> ListFindings(Words words, const Request& request) {
     finding.line = location.line;
     finding.column = location.column;
   }
+  std::ranges::sort(findings, {}, [&](const Finding& finding) {
+    return std::pair(source_map.Position(finding.result_id), finding.kind);
+  });
   return findings;
 }
 

@@ -33,7 +33,7 @@ class Scan {
         (summary.has_doubles || has_64_bit_integers_)) {
       const bool is_glsl =
           opcode == OpExtInst && words.size() > 4 && glsl_imports_.contains(words[3]);
-      summary.can_have_calls = CanBeInCall(opcode, is_glsl ? words[4] : 0);
+      summary.can_have_calls = CanBeInCall(opcode, is_glsl ? words[4] : 0, summary.has_doubles);
     }
     has_memory_model_ |= opcode == OpMemoryModel;
     has_entry_point_ |= opcode == OpEntryPoint;

@@ -172,7 +172,7 @@ const Instructions& Module::annotations(uint32_t id) const {
 }
 
 bool Module::IsDecorated(uint32_t id) const {
-  return group_decorated_.contains(id) ||
+  return IsGroupDecorated(id) ||
          std::ranges::any_of(annotations(id), [](const Instruction* annotation) {
            return DecorationOf(*annotation).has_value();
          });

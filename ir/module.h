@@ -90,6 +90,7 @@ class Module {
   const Instructions& annotations(uint32_t id) const;
   // Directly or through a group.
   bool IsDecorated(uint32_t id) const;
+  bool IsGroupDecorated(uint32_t id) const { return group_decorated_.contains(id); }
   Instruction* FindDecoration(uint32_t id, spv::Decoration decoration,
                               std::optional<uint32_t> member = {}) const;
   // The literal of a decoration that has one, or 0.

@@ -26,6 +26,7 @@ SourceMap::SourceMap(const Module& module) : module_(module), origins_(module.id
   for (const Instruction* instruction : module.instructions()) {
     const spv::Op opcode = instruction->opcode();
     if (opcode == OpFunction) origin.function = instruction->result_id();
+    ++origin.position;
     origins_[instruction->result_id()] = origin;
     if (opcode == OpLine || module.IsDebug(*instruction, Debug::kLine)) {
       origin.line = instruction;
@@ -45,7 +46,7 @@ std::string SourceMap::FileName(uint32_t id) const {
 }
 
 SourceLocation SourceMap::Locate(uint32_t id) const {
-  const auto [function, line] = origins_[id];
+  const auto [position, function, line] = origins_[id];
   SourceLocation location;
   for (const Instruction* annotation : module_.annotations(function)) {
     if (annotation->opcode() == OpName) location.function = Name(*annotation, 1);

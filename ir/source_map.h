@@ -23,9 +23,12 @@ class SourceMap {
   explicit SourceMap(const Module& module);
 
   SourceLocation Locate(uint32_t id) const;
+  // Orders instructions as the module does.
+  uint32_t Position(uint32_t id) const { return origins_[id].position; }
 
  private:
   struct Origin {
+    uint32_t position = 0;
     uint32_t function = 0;
     const Instruction* line = nullptr;
   };

@@ -6,6 +6,7 @@
 #include <bit>
 #include <optional>
 
+#include "ir/float_modes.h"
 #include "ir/unroll_hints.h"
 
 namespace spirv_fix_f64 {
@@ -18,22 +19,6 @@ using enum spv::Op;
 constexpr uint32_t kHarmlessBits =
     static_cast<uint32_t>(spv::FPFastMathModeMask::NSZ | spv::FPFastMathModeMask::NotInf |
                           spv::FPFastMathModeMask::NotNaN);
-
-// The harmless bits that all entry points allow on doubles, if any of them sets FPFastMathDefault.
-// One choice serves the whole module, as entry points of both kinds may share a function.
-std::optional<uint32_t> FastMathBits(const Module& module) {
-  bool has_default = false;
-  std::optional<uint32_t> for_doubles;
-  for (const Instruction* mode : module.modes()) {
-    if (spv::ExecutionMode(WordOf(*mode, 1)) != spv::ExecutionMode::FPFastMathDefault) continue;
-    has_default = true;
-    if (!module.type(WordOf(*mode, 2)).is_double()) continue;
-    for_doubles =
-        for_doubles.value_or(kHarmlessBits) & module.ConstantValue(WordOf(*mode, 3)).value_or(0);
-  }
-  if (!has_default) return std::nullopt;
-  return for_doubles.value_or(0);
-}
 
 bool IsSumOrProduct(const Instruction& instruction) {
   const spv::Op opcode = instruction.opcode();
@@ -58,7 +43,7 @@ void RewriteAsFma(Module& module, Instruction& instruction) {
 }  // namespace
 
 void HideFromSpirvOpt(Module& module, const Selection& is_selected) {
-  if (!FastMathBits(module)) return;
+  if (!FloatModes(module).has_default()) return;
   for (Instruction* instruction : module.instructions()) {
     const Type& type = module.type(instruction->type_id());
     if (IsSumOrProduct(*instruction) && type.is_double() && type.is_scalar() &&
@@ -69,14 +54,17 @@ void HideFromSpirvOpt(Module& module, const Selection& is_selected) {
 }
 
 void ForbidRearrangement(Module& module, const Selection& is_selected) {
-  // NoContraction is illegal under FPFastMathDefault.
-  const std::optional<uint32_t> fast_math_bits = FastMathBits(module);
+  const FloatModes modes(module);
+  const auto fast_math_bits =
+      modes.has_default() ? std::optional(modes.default_flags() & kHarmlessBits) : std::nullopt;
   const auto decoration =
       fast_math_bits ? spv::Decoration::FPFastMathMode : spv::Decoration::NoContraction;
   Ids decorated;
   for (const Instruction* instruction : module.instructions()) {
-    if ((IsSumOrProduct(*instruction) || module.GlslNumber(*instruction) == GLSLstd450Fma) &&
-        is_selected(*instruction)) {
+    const bool is_arithmetic =
+        IsSumOrProduct(*instruction) || module.GlslNumber(*instruction) == GLSLstd450Fma ||
+        (instruction->opcode() == OpFDiv && module.type(instruction->type_id()).is_double());
+    if (is_arithmetic && is_selected(*instruction)) {
       decorated.push_back(instruction->result_id());
       module.Decorate(instruction->result_id(), decoration, fast_math_bits);
     }

@@ -10,6 +10,9 @@ namespace spirv_fix_f64 {
 
 class Module;
 
+// Every Vulkan device with long vectors allows this many components.
+inline constexpr uint32_t kMaxComponents = 1024;
+
 struct Type {
   // These three hold for scalars, vectors and matrices.
   bool IsFloat(uint32_t bits) const { return is_float && width == bits && !encoding; }

@@ -8,13 +8,11 @@
 // stands in the shared function, so the module's own control flow does not change.
 #include "passes/lower.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "ir/components.h"
 #include "passes/emit/bits.h"
 #include "passes/emit/math.h"
-#include "passes/rounding.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -24,7 +22,8 @@ using enum spv::Op;
 bool IsMath(const CallSite& call) { return std::holds_alternative<MathFunction>(call.function); }
 
 // As a constant where the module spells one.
-TracedDouble DoubleOf(const Module& module, uint32_t id) {
+TracedDouble DoubleOf(const Module& module, const FormChooser& chooser, uint32_t id) {
+  if (!chooser.MayFold()) return ValueOf<TracedDouble>(id);
   const Instruction& definition = module.definition(id);
   if (definition.opcode() == OpConstantNull) return 0.0;
   if (definition.opcode() == OpConstant && definition.GetInOperand(0).words.size() == 2) {
@@ -43,10 +42,10 @@ uint32_t EmitCall(const Module& module, const FormChooser& chooser, const CallSi
     });
   }
   return EmitForEachComponent(type, chooser.Operands(call), key, [&](const Ids& ids) {
-    return IdOf(
-        EmitMath(chooser, call,
-                 MathOperands<TracedDouble>{DoubleOf(module, ids[0]), DoubleOf(module, ids[1]),
-                                            DoubleOf(module, ids[2])}));
+    return IdOf(EmitMath(chooser, call,
+                         MathOperands<TracedDouble>{DoubleOf(module, chooser, ids[0]),
+                                                    DoubleOf(module, chooser, ids[1]),
+                                                    DoubleOf(module, chooser, ids[2])}));
   });
 }
 
@@ -55,13 +54,13 @@ uint32_t EmitCall(const Module& module, const FormChooser& chooser, const CallSi
 bool Lower(Module& module, const Request& request) {
   std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [&](const CallSite& call) {
-    return call.reason == Reason::kNarrowed || (IsMath(call) && !request.target.has_doubles);
+    return call.reason == Reason::kNarrowed || std::holds_alternative<Fault>(call.function) ||
+           (IsMath(call) && !request.target.serves_math());
   });
   if (calls.empty()) return false;
   for (const CallSite& call : calls) RequireComputable(module, call);
-  if (std::ranges::any_of(calls, IsMath)) RequireRoundingToNearest(module);
 
-  const FormChooser chooser(module, calls, request.target, request.options.outline);
+  const FormChooser chooser(module, calls, request);
   Emitter emitter(module);
   for (const CallSite& call : calls) {
     emitter.InsertBefore(*call.block, *call.result,

@@ -4,8 +4,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "passes/as_written.h"
 #include "passes/emulate/emulate.h"
+#include "passes/fixed_mark.h"
 #include "passes/lower.h"
+#include "passes/rounding.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
 
@@ -35,19 +38,36 @@ class EditPass final : public spvtools::opt::Pass {
   std::function<bool(IRContext&)> edit_;
 };
 
+bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
+  Module module(context);
+  if (!edit(module)) return false;
+  module.RenumberNewIds();
+  return true;
+}
+
 }  // namespace
 
-bool Repair(IRContext& context, const Request& request,
-            std::vector<SplitConstant>* split_constants) {
-  bool changed = false;
-  {
-    Module module(context);
-    changed = Widen(module, request);
-    changed |= Lower(module, request);
-    if (changed) module.RenumberNewIds();
-  }
-  return (!request.target.has_doubles && emulate::Emulate(context, request, split_constants)) ||
-         changed;
+bool Repair(IRContext& context, Request request, std::vector<SplitConstant>* split_constants) {
+  Ids precise_fmas;
+  bool changed = Edit(context, [&](Module& module) {
+    const FixedMark mark(module);
+    precise_fmas = mark.FindPreciseFmas();
+    request.needs_equal_bits = mark.AsksForEqualBits();
+    request.target.rounds_to_nearest = !HasDirectedRounding(module, 0);
+    const bool widened = Widen(module, request);
+    if (!Lower(module, request) && !widened) return false;
+    if (request.target.has_doubles) FixedMark::Mark(module, precise_fmas);
+    return true;
+  });
+  if (!request.target.has_doubles)
+    return emulate::Emulate(context, request, split_constants) || changed;
+
+  changed |= emulate::EmulateUnreliable(context, request);
+  return Edit(context, [&](Module& module) {
+    if (!KeepAsWritten(module, request) && !changed) return false;
+    FixedMark::Mark(module, precise_fmas);
+    return true;
+  });
 }
 
 spvtools::Optimizer::PassToken MakePass(const char* name, std::function<bool(IRContext&)> edit) {

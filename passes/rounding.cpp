@@ -22,7 +22,8 @@ constexpr DirectedMode kDirectedModes[] = {
 const DirectedMode* FindDirected(const Instruction& mode, uint32_t width) {
   const auto found =
       std::ranges::find(kDirectedModes, spv::ExecutionMode(WordOf(mode, 1)), &DirectedMode::mode);
-  return found != std::end(kDirectedModes) && WordOf(mode, 2) == width ? found : nullptr;
+  return found != std::end(kDirectedModes) && (width == 0 || WordOf(mode, 2) == width) ? found
+                                                                                       : nullptr;
 }
 
 }  // namespace
@@ -32,12 +33,18 @@ std::optional<Rounding> DirectedRounding(const Instruction& mode, uint32_t width
   return directed != nullptr ? std::optional(directed->rounding) : std::nullopt;
 }
 
+bool HasDirectedRounding(const Module& module, uint32_t width) {
+  return std::ranges::any_of(module.modes(), [&](const Instruction* mode) {
+    return FindDirected(*mode, width) != nullptr;
+  });
+}
+
 void RequireRoundingToNearest(const Module& module) {
   for (const Instruction* mode : module.modes()) {
     if (const DirectedMode* directed = FindDirected(*mode, 64)) {
       throw std::runtime_error(std::string(directed->name) + " for 64 bits on entry point " +
                                module.Describe(WordOf(*mode, 0)) +
-                               ": doubles can be fixed or emulated only with rounding to nearest; "
+                               ": emulated doubles always round to nearest; "
                                "remove that execution mode");
     }
   }

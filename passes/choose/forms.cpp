@@ -27,9 +27,9 @@ uint32_t WithoutSignChange(const Module& module, uint32_t value) {
 
 }  // namespace
 
-FormChooser::FormChooser(const Module& module, std::span<const CallSite> calls, Target target,
-                         bool outline)
-    : module_(module), target_(target), outline_(outline), equal_values_(module) {
+FormChooser::FormChooser(const Module& module, std::span<const CallSite> calls,
+                         const Request& request)
+    : module_(module), request_(request), equal_values_(module) {
   const BasicBlock* block = nullptr;
   for (const CallSite& call : calls) {
     const auto* function = std::get_if<MathFunction>(&call.function);
@@ -51,7 +51,10 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
   MathForm form;
   form.function = std::get<MathFunction>(call.function);
   // Emulated, a function has hundreds of instructions.
-  form.is_outlined = outline_ || !target_.has_doubles || known.emitted > kInlineBudget;
+  form.is_outlined =
+      request_.options.outline || !request_.target.serves_math() || known.emitted > kInlineBudget;
+  // Where bits must be equal, each function has one form. Pow and exp differ in the last bit.
+  if (request_.needs_equal_bits) return form;
   if (form.function == MathFunction::kPow) ChoosePow(call, known, form);
 
   const std::set<MathFunction>& neighbours = functions_.at({call.block, Operands(call)[0], 0});
@@ -70,7 +73,7 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
 void FormChooser::ChoosePow(const CallSite& call, const Knowledge& known, MathForm& form) const {
   const Ids& ids = Operands(call);
   // This form cannot be shared. Emulated, it is a few calls of shared arithmetic anyway.
-  if (known.y && HasShortPower(*known.y) && (!form.is_outlined || !target_.has_doubles)) {
+  if (known.y && HasShortPower(*known.y) && (!form.is_outlined || !request_.target.serves_math())) {
     form.kind = MathForm::Kind::kSmallExponent;
     form.exponent = *known.y;
     form.is_outlined = false;

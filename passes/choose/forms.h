@@ -12,7 +12,7 @@
 
 #include "numerics/catalogue.h"
 #include "passes/choose/equal_values.h"
-#include "passes/choose/target.h"
+#include "passes/choose/selection.h"
 #include "passes/recognise/calls.h"
 
 namespace spirv_fix_f64 {
@@ -50,13 +50,15 @@ struct Knowledge {
 
 class FormChooser {
  public:
-  // `calls` are all that will be emitted, and must outlive this. With `outline`, every site calls a
-  // shared function.
-  FormChooser(const Module& module, std::span<const CallSite> calls, Target target, bool outline);
+  // `calls` are all that will be emitted. They and `request` must outlive this.
+  FormChooser(const Module& module, std::span<const CallSite> calls, const Request& request);
 
   // The values to compute a math call from: x, y, and one of the same magnitude as x. Each is the
   // earliest of its equals, so that neighbours trace the same instructions.
   const Ids& Operands(const CallSite& call) const { return operands_.at(&call); }
+
+  // Whether constant operands may be used as such. The host fuses Fma, and a driver may not.
+  bool MayFold() const { return !request_.needs_equal_bits || !request_.target.serves_math(); }
 
   MathForm Choose(const CallSite& call, const Knowledge& known) const;
 
@@ -68,8 +70,7 @@ class FormChooser {
   void ChoosePow(const CallSite& call, const Knowledge& known, MathForm& form) const;
 
   const Module& module_;
-  Target target_;
-  bool outline_;
+  const Request& request_;
   EqualValues equal_values_;
   std::map<const CallSite*, Ids> operands_;
   // The functions that take each value.

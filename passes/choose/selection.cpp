@@ -2,6 +2,24 @@
 
 namespace spirv_fix_f64 {
 
+bool CanHappen(const CallSite& call, const Target& target) {
+  const auto* fault = std::get_if<Fault>(&call.function);
+  if (fault == nullptr) return true;
+  if (!target.has_doubles) return false;
+  switch (*fault) {
+    case Fault::kDivision:
+      return !target.divides_exactly;
+    case Fault::kWholeNumbers:
+      return !target.takes_numbers_apart;
+    case Fault::kSubnormals:
+      return !target.keeps_subnormals;
+    case Fault::kSplitFma:
+      return target.splits_fma;
+    default:
+      return true;
+  }
+}
+
 bool IsSelected(const CallSite& call, const Request& request) {
   const LowerOptions& options = request.options;
   switch (call.reason) {
@@ -15,7 +33,8 @@ bool IsSelected(const CallSite& call, const Request& request) {
       break;
     case Reason::kUnreliable:
     case Reason::kRearrangeable:
-      return !options.only_illegal && request.target.has_doubles;
+      return !options.only_illegal && CanHappen(call, request.target) &&
+             std::get<Fault>(call.function) != Fault::kBeyondRepair;
   }
   return false;
 }

@@ -15,7 +15,12 @@ struct Request {
 
   LowerOptions options;
   Target target;
+  // Equal expressions must give equal bits, so no form may depend on what stands nearby.
+  bool needs_equal_bits = false;
 };
+
+// Whether what is wrong with the call is wrong on this target.
+bool CanHappen(const CallSite& call, const Target& target);
 
 bool IsSelected(const CallSite& call, const Request& request);
 

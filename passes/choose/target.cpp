@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::pair<std::string_view, Target> kTargets[] = {
     {"generic", {}},
-    {"nvidia", {.divides_exactly = true}},
+    {"nvidia", {.divides_exactly = true, .takes_numbers_apart = true, .keeps_subnormals = true}},
     {"lavapipe", {.splits_fma = true}},
 };
 

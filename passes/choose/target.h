@@ -9,10 +9,17 @@ namespace spirv_fix_f64 {
 struct Target {
   // Without them, doubles are emulated on 32-bit integers.
   bool has_doubles = true;
-  // FDiv and Sqrt are correctly rounded, subnormals included.
+  // Each of these rules out a Fault: kDivision, kWholeNumbers and kSubnormals.
   bool divides_exactly = false;
+  bool takes_numbers_apart = false;
+  bool keeps_subnormals = false;
   // Fma is known to round twice. Where that is only possible, fusing in software costs too much.
   bool splits_fma = false;
+  // The module decides this one: a rounding mode of any width can reach doubles on AMD and Intel.
+  bool rounds_to_nearest = true;
+
+  // Whether math may be computed with the driver's doubles.
+  bool serves_math() const { return has_doubles && rounds_to_nearest; }
 };
 
 // For a name of --device, or an empty one. Throws if there is none.

@@ -13,7 +13,7 @@ Rule Each(Result (*function)(Arguments...)) {
   return [function](const Rewrite& rewrite) {
     std::array<Doubles, sizeof...(Arguments)> arguments;
     for (uint32_t i = 0; i < arguments.size(); ++i) arguments[i] = rewrite.Unpack(i);
-    Checked<Result> results;
+    Checked<std::conditional_t<std::same_as<Result, Flag>, Flag, F64>> results;
     results.reserve(rewrite.result_type().size());
     for (uint32_t i = 0; i < rewrite.result_type().size(); ++i) {
       results.push_back(
@@ -24,7 +24,13 @@ Rule Each(Result (*function)(Arguments...)) {
   };
 }
 
-F64 Clamp(F64 x, F64 low, F64 high) { return Min(spirv_fix_f64::Max(x, low), high); }
+// As GLSL defines them. The last two give way to a number where the other operand is NaN.
+F64 Least(F64 a, F64 b) { return Select(b < a, b, a); }
+F64 Most(F64 a, F64 b) { return Select(a < b, b, a); }
+F64 LeastNumber(F64 a, F64 b) { return Select(IsNan(a), b, Least(a, b)); }
+F64 MostNumber(F64 a, F64 b) { return Select(IsNan(a), b, Most(a, b)); }
+
+F64 Clamp(F64 x, F64 low, F64 high) { return Least(Most(x, low), high); }
 
 F64 Mix(F64 x, F64 y, F64 a) {
   const F64 from_x = x * (F64(1.0) - a);
@@ -39,9 +45,9 @@ F64 SmoothStep(F64 low, F64 high, F64 x) {
 }
 
 F64 Median(F64 a, F64 b, F64 c) {
-  const F64 larger = spirv_fix_f64::Max(a, b);
-  const F64 upper = Min(larger, c);
-  return spirv_fix_f64::Max(Min(a, b), upper);
+  const F64 larger = Most(a, b);
+  const F64 upper = Least(larger, c);
+  return Most(Least(a, b), upper);
 }
 
 Flag IsLessOrGreater(F64 a, F64 b) {
@@ -160,17 +166,17 @@ Rules ArithmeticRules() {
       {GLSLstd450Fma, fused},
       {kOpFmaKHR, fused},
 
-      {GLSLstd450FMin, Each(+[](F64 a, F64 b) { return Min(a, b); })},
-      {GLSLstd450FMax, Each(+[](F64 a, F64 b) { return spirv_fix_f64::Max(a, b); })},
+      {GLSLstd450FMin, Each(Least)},
+      {GLSLstd450FMax, Each(Most)},
       {GLSLstd450FClamp, Each(Clamp)},
-      {GLSLstd450NMin, Each(+[](F64 a, F64 b) { return MinNumber(a, b); })},
-      {GLSLstd450NMax, Each(+[](F64 a, F64 b) { return MaxNumber(a, b); })},
+      {GLSLstd450NMin, Each(LeastNumber)},
+      {GLSLstd450NMax, Each(MostNumber)},
       {GLSLstd450NClamp,
-       Each(+[](F64 x, F64 low, F64 high) { return MinNumber(MaxNumber(x, low), high); })},
+       Each(+[](F64 x, F64 low, F64 high) { return LeastNumber(MostNumber(x, low), high); })},
       {AMD_shader_trinary_minmaxFMin3AMD,
-       Each(+[](F64 a, F64 b, F64 c) { return Min(Min(a, b), c); })},
+       Each(+[](F64 a, F64 b, F64 c) { return Least(Least(a, b), c); })},
       {AMD_shader_trinary_minmaxFMax3AMD,
-       Each(+[](F64 a, F64 b, F64 c) { return spirv_fix_f64::Max(spirv_fix_f64::Max(a, b), c); })},
+       Each(+[](F64 a, F64 b, F64 c) { return Most(Most(a, b), c); })},
       {AMD_shader_trinary_minmaxFMid3AMD, Each(Median)},
       {GLSLstd450FMix, Each(Mix)},
       {GLSLstd450Step, Each(+[](F64 edge, F64 x) { return Select(x < edge, F64(0.0), F64(1.0)); })},

@@ -119,8 +119,8 @@ Rules AtomicRules() {
       {OpAtomicStore, CheckCapability},
       {OpAtomicExchange, CheckCapability},
       {OpAtomicFAddEXT, Update([](F64 a, F64 b) { return a + b; })},
-      {OpAtomicFMinEXT, Update([](F64 a, F64 b) { return MinNumber(a, b); })},
-      {OpAtomicFMaxEXT, Update([](F64 a, F64 b) { return MaxNumber(a, b); })},
+      {OpAtomicFMinEXT, Update([](F64 a, F64 b) -> F64 { return MinNumber(a, b); })},
+      {OpAtomicFMaxEXT, Update([](F64 a, F64 b) -> F64 { return MaxNumber(a, b); })},
   };
 }
 

@@ -32,7 +32,7 @@ void ToIntegers(const Rewrite& rewrite) {
 // bits or fewer and in any direction, gives what rounding x itself would.
 U32 ToFloatRoundedToOdd(F64 x) {
   const U32 cut = ToFloatBits(x, Rounding::kTowardZero);
-  return cut | Select(FromFloatBits(cut) != x, U32(1), U32(0));
+  return cut | Select(F64(FromFloatBits(cut)) != x, U32(1), U32(0));
 }
 
 // The conversion stays, with its rounding mode and saturation, and takes a float instead.

@@ -52,27 +52,29 @@ void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
   }
 }
 
+void Apply(const Rewrite& rewrite) {
+  try {
+    ApplyRule(rewrite);
+  } catch (const std::out_of_range&) {
+    // Only a module that could not be validated gets here.
+    rewrite.module.Refuse(rewrite.site, "its operands do not fit its type");
+  }
+}
+
 void RewriteFunctions(EmulatedModule& module, const Request& request, Values& values,
                       Memory& memory) {
-  MathCalls math(module, request);
-  const auto apply = [&](Instruction& site) {
-    try {
-      ApplyRule({module, values, memory, math, site});
-    } catch (const std::out_of_range&) {
-      // Only a module that could not be validated gets here.
-      module.Refuse(site, "its operands do not fit its type");
-    }
-  };
+  const MathCalls math(module, request);
   for (Function& function : module.functions()) {
     for (BasicBlock& block : function) {
       for (Instruction& site : block) {
-        module.emitter().InsertBefore(block, site, [&] { apply(site); });
+        module.emitter().InsertBefore(block, site,
+                                      [&] { Apply({module, values, memory, math, site}); });
       }
     }
     // A phi can name a pointer that comes after it.
     for (BasicBlock& block : function) {
       for (Instruction& site : block) {
-        if (site.opcode() == OpPhi) apply(site);
+        if (site.opcode() == OpPhi) Apply({module, values, memory, math, site});
       }
     }
   }
@@ -84,7 +86,7 @@ bool Emulate(spvtools::opt::IRContext& context, const Request& request,
              std::vector<SplitConstant>* split_constants) {
   if (!DeclaresFloat64(context)) return false;
   FlattenDecorationGroups(context);
-  EmulatedModule module(context);
+  EmulatedModule module(context, request.target);
   CheckDeclarations(module);
   CheckUnknownInstructions(module);
   if (module.double_type() != 0) RequireRoundingToNearest(module);
@@ -107,6 +109,34 @@ bool Emulate(spvtools::opt::IRContext& context, const Request& request,
   RemoveFeaturesOfDoubles(module);
   module.RenumberNewIds();
   if (split_constants != nullptr) *split_constants = std::move(split);
+  return true;
+}
+
+bool EmulateUnreliable(spvtools::opt::IRContext& context, const Request& request) {
+  EmulatedModule module(context, request.target);
+  std::vector<CallSite> calls = SelectCalls(module, request);
+  // Lowering has left only the math that must not use the driver's doubles.
+  std::erase_if(calls, [](const CallSite& call) {
+    return call.reason == Reason::kNarrowed || call.reason == Reason::kRearrangeable;
+  });
+  if (calls.empty()) return false;
+
+  Layouts layouts(module);
+  Values values(module);
+  Memory memory(module, values, layouts);
+  const MathCalls math(module, request);
+  for (const CallSite& call : calls) {
+    // These may be earlier equals of its own, which shows the rule constants and repeats.
+    const uint32_t first = call.result->opcode() == OpExtInst ? 2 : 0;
+    for (uint32_t i = 0; call.reason == Reason::kUnreliable && i < call.operands.size(); ++i) {
+      call.result->SetInOperand(first + i, {call.operands[i]});
+    }
+    module.emitter().InsertBefore(*call.block, *call.result,
+                                  [&] { Apply({module, values, memory, math, *call.result}); });
+  }
+  module.ApplyEdits();
+  module.emitter().Finish();
+  module.RenumberNewIds();
   return true;
 }
 

@@ -12,4 +12,8 @@ namespace spirv_fix_f64::emulate {
 bool Emulate(spvtools::opt::IRContext& context, const Request& request,
              std::vector<SplitConstant>* split_constants);
 
+// For a target with doubles: the same rules, for just the instructions that its driver may get
+// wrong, and for math where it may not round to nearest. Returns whether there were any.
+bool EmulateUnreliable(spvtools::opt::IRContext& context, const Request& request);
+
 }  // namespace spirv_fix_f64::emulate

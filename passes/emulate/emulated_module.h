@@ -2,6 +2,8 @@
 //
 // Function bodies are rewritten first and declarations last. Until then the id of the double type
 // already stands for its replacement, so new code builds a "double" from two words.
+//
+// For a target with doubles only some instructions are emulated, and all declarations stay.
 #pragma once
 
 #include <cstdint>
@@ -9,18 +11,22 @@
 
 #include "ir/emitter.h"
 #include "ir/module.h"
+#include "passes/choose/target.h"
 
 namespace spirv_fix_f64::emulate {
 
 using enum spv::Op;
 
-// Every Vulkan device with long vectors allows this many. Each component gets code of its own.
-inline constexpr uint32_t kMaxComponents = 1024;
-
 class EmulatedModule : public Module {
  public:
-  explicit EmulatedModule(spvtools::opt::IRContext& context);
+  EmulatedModule(spvtools::opt::IRContext& context, const Target& target);
 
+  // The one whose emitter is current.
+  static EmulatedModule& Current() {
+    return static_cast<EmulatedModule&>(Emitter::Current().module());
+  }
+
+  const Target& target() const { return target_; }
   Emitter& emitter() { return emitter_; }
   uint32_t Emit(spv::Op opcode, uint32_t type, const Ids& operands) {
     return emitter_.Emit(opcode, type, operands);
@@ -33,6 +39,8 @@ class EmulatedModule : public Module {
   uint32_t double_type() const { return double_type_; }
   // Atomics on doubles need them in one 64-bit integer, not in two words.
   bool doubles_are_int64() const { return doubles_are_int64_; }
+  // Whether a double is one 64-bit value, which is cast to its words.
+  bool doubles_are_whole() const { return doubles_are_int64_ || target_.has_doubles; }
   uint32_t Int64Type() { return DeclareOnce(OpTypeInt, 0, {64, 0}); }
   uint32_t FloatType() { return ScalarType(Scalar::kFloat); }
 
@@ -43,6 +51,7 @@ class EmulatedModule : public Module {
 
  private:
   const spvtools::MessageConsumer& consumer_;
+  Target target_;
   Emitter emitter_;
   uint32_t double_type_ = 0;
   bool doubles_are_int64_ = false;

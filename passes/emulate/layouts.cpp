@@ -61,7 +61,9 @@ const Form* Layouts::UntypedForm(spv::StorageClass storage, uint32_t type) {
 
 const Form* Layouts::FormOf(uint32_t id, Layout layout, MatrixLayout matrix) {
   const Type& type = module_.type(id);
-  if (layout == Layout::kPrivate || !type.holds_double_vectors) return nullptr;
+  if (layout == Layout::kPrivate || !type.holds_double_vectors || module_.target().has_doubles) {
+    return nullptr;
+  }
   if (type.is_vector()) return Vector(type.rows, layout);
   if (type.opcode == OpTypeStruct || !HasOffsets(layout)) matrix = {};
 

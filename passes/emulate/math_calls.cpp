@@ -17,7 +17,7 @@ std::vector<CallSite> FindMathCalls(const Module& module, const Request& request
 }  // namespace
 
 MathCalls::MathCalls(const Module& module, const Request& request)
-    : calls_(FindMathCalls(module, request)), chooser_(module, calls_, request.target, false) {
+    : calls_(FindMathCalls(module, request)), chooser_(module, calls_, request) {
   for (const CallSite& call : calls_) by_result_[call.result->result_id()] = &call;
 }
 
@@ -28,7 +28,7 @@ Doubles MathCalls::Emit(const Instruction& site, Values& values) const {
   const Doubles y = values.Unpack(ids[1]);
   const Doubles x_up_to_sign = values.Unpack(ids[2]);
   for (size_t i = 0; i < x.size(); ++i) {
-    x[i] = EmitMath(chooser_, call, MathOperands<F64>{x[i], y[i], x_up_to_sign[i]});
+    x[i] = EmitMath(chooser_, call, MathOperands<SoftDouble<Traced>>{x[i], y[i], x_up_to_sign[i]});
   }
   return x;
 }

@@ -65,7 +65,7 @@ void Rewrite::Return(const std::vector<Flag>& components) const {
 void ApplyRule(const Rewrite& rewrite) {
   EmulatedModule& module = rewrite.module;
   Instruction& site = rewrite.site;
-  if (rewrite.memory.Rewrite(site)) return;
+  if (!module.target().has_doubles && rewrite.memory.Rewrite(site)) return;
 
   bool has_doubles = rewrite.result_type().is_double();
   bool has_virtual_pointer = false;

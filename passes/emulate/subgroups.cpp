@@ -154,8 +154,8 @@ Rules SubgroupRules() {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const Combination sum = {[](F64 a, F64 b) { return a + b; }, 0};
   const Combination product = {[](F64 a, F64 b) { return a * b; }, 1};
-  const Combination min = {[](F64 a, F64 b) { return MinNumber(a, b); }, kInfinity};
-  const Combination max = {[](F64 a, F64 b) { return MaxNumber(a, b); }, -kInfinity};
+  const Combination min = {[](F64 a, F64 b) -> F64 { return MinNumber(a, b); }, kInfinity};
+  const Combination max = {[](F64 a, F64 b) -> F64 { return MaxNumber(a, b); }, -kInfinity};
   const auto non_uniform = std::bind_front(Combine, OpGroupNonUniformIAdd, OpGroupNonUniformUMax);
   const auto uniform = std::bind_front(Combine, OpGroupIAdd, OpGroupUMax);
   const auto amd = std::bind_front(Combine, OpGroupIAddNonUniformAMD, OpGroupUMaxNonUniformAMD);

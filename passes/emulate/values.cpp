@@ -57,13 +57,13 @@ uint32_t Values::Pack(uint32_t type_id, const Doubles& components) {
 }
 
 F64 Values::UnpackDouble(uint32_t id) {
-  if (module_.doubles_are_int64()) id = module_.Emit(OpBitcast, module_.WordsType(2), {id});
+  if (module_.doubles_are_whole()) id = module_.Emit(OpBitcast, module_.WordsType(2), {id});
   return AsDouble(FromWordVector(id));
 }
 
 uint32_t Values::PackDouble(F64 value) {
   const uint32_t words = ToWordVector(BitsOf(value));
-  return module_.doubles_are_int64() ? module_.Emit(OpBitcast, module_.double_type(), {words})
+  return module_.doubles_are_whole() ? module_.Emit(OpBitcast, module_.double_type(), {words})
                                      : words;
 }
 

@@ -6,12 +6,11 @@
 #include <vector>
 
 #include "ir/integers.h"
-#include "numerics/softfloat/softfloat.h"
 #include "passes/emulate/emulated_module.h"
+#include "passes/emulate/number.h"
 
 namespace spirv_fix_f64::emulate {
 
-using F64 = SoftDouble<Traced>;
 using U32 = TracedWord;
 using U64 = TracedInteger;
 using Flag = TracedBool;

@@ -6,6 +6,7 @@
 
 #include "passes/recognise/narrowed_values.h"
 #include "passes/recognise/restricted.h"
+#include "passes/recognise/unreliable.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -102,11 +103,15 @@ std::vector<CallSite> FindCalls(const Module& module) {
       }
     }
   }
+  std::ranges::move(FindUnreliableCalls(module), std::back_inserter(calls));
   return calls;
 }
 
-bool CanBeInCall(spv::Op opcode, uint32_t glsl_number) {
-  return FindRestricted(opcode, glsl_number) != nullptr;
+bool CanBeInCall(spv::Op opcode, uint32_t glsl_number, bool has_doubles) {
+  const Restricted* restricted = FindRestricted(opcode, glsl_number);
+  if (!has_doubles)
+    return restricted != nullptr && std::holds_alternative<BitFunction>(restricted->function);
+  return restricted != nullptr || CanBeUnreliable(opcode, glsl_number);
 }
 
 void RequireComputable(const Module& module, const CallSite& call) {

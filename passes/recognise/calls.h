@@ -34,8 +34,28 @@ struct Unsupported {
   std::string_view why;
 };
 
+// What drivers do wrong with a legal instruction, which then keeps its own meaning.
+enum class Fault {
+  // A quotient or root is not correctly rounded.
+  kDivision,
+  // It is made of such, or of another formula than the specification's.
+  kFormula,
+  // Taking a number apart, at its point or its exponent, fails for large or subnormal ones.
+  kWholeNumbers,
+  // x + 0, x * 0 and x - x are simplified as if there were no -0, infinity or NaN.
+  kIdentity,
+  // Subnormal operands count as zero.
+  kSubnormals,
+  // A `precise` Fma is rounded twice.
+  kSplitFma,
+  // No driver is known to get it right.
+  kEverywhere,
+  // One of these, on a vector whose length is specialized or huge.
+  kBeyondRepair,
+};
+
 struct CallSite {
-  std::variant<MathFunction, BitFunction, Unsupported> function;
+  std::variant<MathFunction, BitFunction, Unsupported, Fault> function;
   Reason reason = Reason::kIllegal;
   // Scalars or vectors, in the function's order. A narrowed call has its float result instead.
   Ids operands;
@@ -48,12 +68,13 @@ struct CallSite {
   std::string_view legal_with;
 };
 
-// In the module's order. The module need not be valid.
+// In the module's order, with the legal instructions that drivers get wrong last. The module need
+// not be valid.
 std::vector<CallSite> FindCalls(const Module& module);
 
 // Whether FindCalls() could find one at this instruction, or through it, if its types allow.
 // `glsl_number` is 0 outside GLSL.std.450.
-bool CanBeInCall(spv::Op opcode, uint32_t glsl_number);
+bool CanBeInCall(spv::Op opcode, uint32_t glsl_number, bool has_doubles);
 
 // Throws unless we have the function of the illegal `call`, and its operands fit that.
 void RequireComputable(const Module& module, const CallSite& call);

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr>=4.2)
 
 # The Vulkan runner, which the benchmarks and examples share. It needs no GoogleTest.
 find_package(Vulkan REQUIRED)

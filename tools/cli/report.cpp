@@ -16,7 +16,7 @@ const char* Fault(Finding::Kind kind) {
     case Finding::Kind::kUnreliable:
       return " on doubles is computed wrongly by some drivers";
     case Finding::Kind::kRearrangeable:
-      return " and the function's other arithmetic on doubles may be reassociated by drivers";
+      return " on doubles may be reassociated by drivers, here and in the rest of the function";
     case Finding::Kind::kExpanded:
       return " is expanded to a formula that loses digits";
     case Finding::Kind::kFloatConstant:

@@ -1,0 +1,20 @@
+// The legal instructions on doubles that some driver gets wrong. docs/drivers.md has the evidence.
+#pragma once
+
+#include <vector>
+
+#include "passes/recognise/calls.h"
+
+namespace spirv_fix_f64 {
+
+// Those with Reason::kUnreliable, and for each function with arithmetic that drivers may
+// reassociate one with Reason::kRearrangeable. What asks for fast math is not among them.
+std::vector<CallSite> FindUnreliableCalls(const Module& module);
+
+// Whether it is arithmetic on doubles that says nothing of how freely it may be evaluated.
+bool IsRearrangeable(const Module& module, const Instruction& instruction);
+
+// Whether it could be one of the above, if its types are doubles.
+bool CanBeUnreliable(spv::Op opcode, uint32_t glsl_number);
+
+}  // namespace spirv_fix_f64
