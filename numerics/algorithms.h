@@ -5,13 +5,16 @@
 
 #include "numerics/catalogue.h"
 #include "numerics/math/angle_units.h"
+#include "numerics/math/erf.h"
 #include "numerics/math/exp.h"
+#include "numerics/math/expm1.h"
 #include "numerics/math/hyperbolic.h"
 #include "numerics/math/inverse_hyperbolic.h"
 #include "numerics/math/inverse_trig.h"
 #include "numerics/math/log.h"
 #include "numerics/math/pow.h"
 #include "numerics/math/trig.h"
+#include "numerics/math/trig_pi.h"
 
 namespace spirv_fix_f64 {
 
@@ -49,6 +52,10 @@ F InGroup(MathFunction function, F x) {
       return SinhBesideOthers(x);
     case MathFunction::kExp:
       return ExpBesideHyperbolic(x);
+    case MathFunction::kSinpi:
+      return SinpiAndCospi(x)[0];
+    case MathFunction::kCospi:
+      return SinpiAndCospi(x)[1];
     default:
       return kAlgorithms<F>[IndexOf(function)](x, x);
   }

@@ -32,7 +32,15 @@ namespace spirv_fix_f64 {
   ROW(Exp, 1)                        \
   ROW(Log, 1)                        \
   ROW(Exp2, 1)                       \
-  ROW(Log2, 1)
+  ROW(Log2, 1)                       \
+  ROW(Log1p, 1)                      \
+  ROW(Expm1, 1)                      \
+  ROW(Log10, 1)                      \
+  ROW(Exp10, 1)                      \
+  ROW(Sinpi, 1)                      \
+  ROW(Cospi, 1)                      \
+  ROW(Tanpi, 1)                      \
+  ROW(Erf, 1)
 
 enum class MathFunction {
 #define SPIRV_FIX_F64_ENUMERATOR(name, arity) k##name,
@@ -59,7 +67,9 @@ constexpr const CatalogueRow& RowOf(MathFunction function) { return kCatalogue[I
 inline constexpr std::array kCircular = {MathFunction::kSin, MathFunction::kCos};
 inline constexpr std::array kHyperbolic = {MathFunction::kSinh, MathFunction::kCosh,
                                            MathFunction::kExp};
-inline constexpr std::array<std::span<const MathFunction>, 2> kGroups = {kCircular, kHyperbolic};
+inline constexpr std::array kCircularPi = {MathFunction::kSinpi, MathFunction::kCospi};
+inline constexpr std::array<std::span<const MathFunction>, 3> kGroups = {kCircular, kHyperbolic,
+                                                                         kCircularPi};
 
 // The functions on the bits of a 64-bit integer, in numerics/math/bits.h.
 enum class BitFunction {

@@ -6,6 +6,7 @@
 
 #include "numerics/catalogue.h"
 #include "spirv-fix-f64/fix.h"
+#include "tests/support/glsl_functions.h"
 #include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::test {
@@ -26,7 +27,7 @@ constexpr char kTypes[] = R"(
 
 // From Exp on, so that the small kernels hold the functions that real ones do.
 const CatalogueRow& AtSite(size_t site) {
-  const auto& all = kCatalogue;
+  const auto& all = kGlslFunctions;
   const auto exp = std::ranges::find(all, "Exp", &CatalogueRow::name);
   return all[(exp - all.begin() + site) % all.size()];
 }
@@ -48,7 +49,7 @@ void WriteSignature(std::ostream& text, const CatalogueRow& function) {
 }  // namespace
 
 Spirv Kernel(size_t sites, Form form) {
-  const size_t imports = form == Form::kImported ? std::min(sites, kCatalogue.size()) : 0;
+  const size_t imports = form == Form::kImported ? std::min(sites, kGlslFunctions.size()) : 0;
   std::ostringstream text;
   text << (imports != 0 ? "OpCapability Linkage" : "") << kPreamble << R"(
     OpEntryPoint GLCompute %main "main"
@@ -92,7 +93,7 @@ Spirv Kernel(size_t sites, Form form) {
 }
 
 Spirv FunctionLibrary(size_t sites) {
-  const size_t exports = std::min(sites, kCatalogue.size());
+  const size_t exports = std::min(sites, kGlslFunctions.size());
   std::ostringstream text;
   text << "OpCapability Linkage" << kPreamble;
   WriteLinkage(text, exports, "Export");

@@ -8,24 +8,33 @@
 namespace spirv_fix_f64 {
 
 inline constexpr double kInverseLn2 = 0x1.71547652b82fep0;
+inline constexpr double kInverseLn10 = 0x1.bcb7b1526e50ep-2;
+inline constexpr double kLog2Of10 = 0x1.a934f0979a371p1;
 inline constexpr double kPi = 0x1.921fb54442d18p1;
 inline constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
+inline constexpr double kTwoOverRootPi = 0x1.20dd750429b6dp0;
 inline constexpr double kRadiansPerDegree = 0x1.1df46a2529d39p-6;
 inline constexpr double kDegreesPerRadian = 0x1.ca5dc1a63c1f8p5;
 inline constexpr double kHalfPiError = 0x1.1a62633145c07p-54;
 
-// Heads have 42, 21, 21, 32, 18 and 11 bits, so that the products made of them are exact.
+// Heads have 42, 21, 21, 21, 40, 32, 18, 11 and 5 bits, so that the products made of them are
+// exact.
 inline constexpr double kLn2Head = 0x1.62e42fefa38p-1;
 inline constexpr double kLn2Tail = 0x1.ef35793c7673p-45;
 inline constexpr double kLnFiveQuartersHead = 0x1.c8ff8p-3;
 inline constexpr double kLnFiveQuartersTail = -0x1.c32b2ef29ed14p-26;
 inline constexpr double kInverseLn2Head = 0x1.71547p0;
 inline constexpr double kInverseLn2Tail = 0x1.94ae0bf85ddf4p-22;
+inline constexpr double kInverseLn10Head = 0x1.bcb7bp-2;
+inline constexpr double kInverseLn10Tail = 0x1.526e50e32a6abp-26;
+inline constexpr double kLog10Of2Head = 0x1.34413509f8p-2;
+inline constexpr double kLog10Of2Tail = -0x1.80433b83b532ap-44;
 inline constexpr double kHalfPiHead = 0x1.921fb544p0;
 inline constexpr double kHalfPiTail = 0x1.0b4611a626331p-34;
 inline constexpr double kQuarterPiHead = 0x1.921f8p-1;
 inline constexpr double kQuarterPiTail = 0x1.aa22168c234c5p-20;
 inline constexpr double kThirdHead = 0x1.554p-2;
+inline constexpr double kPiHead = 0x1.9p1;
 
 // The bits of 2/pi, after 54 zeros.
 inline constexpr uint32_t kTwoOverPiBits[] = {
@@ -67,6 +76,32 @@ inline constexpr double kExp2Terms[] = {
     0x1.b52611c93751dp-24, 0x1.e61c205e51f13p-28, 0x1.e82e297502b64p-32,
 };
 inline constexpr Series kExp2 = {kExp2Terms, 0x1.000002p-1, -0x1.000002p-1};
+
+// 10^r = 1 + 2 r + r P(r) for |r| <= 0.15052, just over log10(2)/2.
+// The relative error is under 2^-58.01.
+inline constexpr double kExp10Terms[] = {
+    0x1.35d8dddaaa8adp-2, 0x1.53524c73cea77p1,   0x1.0470591de2c2cp1,  0x1.2bd7609fd5064p0,
+    0x1.1429ffd1f356p-1,  0x1.a7ed70a1a18aap-3,  0x1.16e4df63f54aap-4, 0x1.41165ec86ab4ep-6,
+    0x1.4898b5a737df8p-8, 0x1.2f73f7eae06cbp-10, 0x1.f991a2eafffdp-13,
+};
+inline constexpr Series kExp10 = {kExp10Terms, 0x1.3443d4p-3, -0x1.3443d4p-3};
+
+// e^r - 1 = r + z P(r) for -0.2883 <= r <= 0.4061.
+// The relative error is under 2^-61.10.
+inline constexpr double kExpm1Terms[] = {
+    0x1p-1,
+    0x1.5555555555554p-3,
+    0x1.55555555555d2p-5,
+    0x1.1111111111a64p-7,
+    0x1.6c16c16bc4345p-10,
+    0x1.a01a019c31ab9p-13,
+    0x1.a01a03f94c1e3p-16,
+    0x1.71de3bf928ae2p-19,
+    0x1.27ddc990994dfp-22,
+    0x1.aebf9ebe300d7p-26,
+    0x1.2ef181bbe84ep-29,
+};
+inline constexpr Series kExpm1 = {kExpm1Terms, 0x1.9fd8acp-2, -0x1.27381cp-2};
 
 // cosh r - 69/64 = -5/64 + z P(z) for |r| <= 0.3466, just over ln2/2.
 // The relative error is under 2^-53.45.
@@ -119,6 +154,14 @@ inline constexpr double kAtanhTerms[] = {
 };
 inline constexpr Series kAtanh = {kAtanhTerms, 0x1.e273d2p-6};
 
+// atanh r = r + r z P(z) for |r| <= 0.200001.
+// The relative error is under 2^-55.90.
+inline constexpr double kAtanhWideTerms[] = {
+    0x1.5555555555773p-2, 0x1.99999998f1708p-3, 0x1.249249b1b2d92p-3, 0x1.c71c01a60583ep-4,
+    0x1.7474d8f456826p-4, 0x1.38538e51604f5p-4, 0x1.3ab8e80085bb4p-4,
+};
+inline constexpr Series kAtanhWide = {kAtanhWideTerms, 0x1.47aeeap-5};
+
 // atanh r = r + r z / 3 + r z^2 P(z) for |r| <= 0.0617.
 // The relative error is under 2^-72.43.
 inline constexpr double kAtanhNarrowTerms[] = {
@@ -134,6 +177,14 @@ inline constexpr double kSinTerms[] = {
     0x1.71de355e8d576p-19, -0x1.ae5e5402e8afap-26, 0x1.5d8e10c326fc9p-33,
 };
 inline constexpr Series kSin = {kSinTerms, 0x1.3bfd5cp-1};
+
+// sin(pi r) = kPiHead r + r P(z) for |r| <= 0.250001.
+// The relative error is under 2^-57.92.
+inline constexpr double kSinpiTerms[] = {
+    0x1.0fdaa22168c2p-6,  -0x1.4abbce625be4p2,   0x1.466bc67758656p1,   -0x1.32d2cce2cbd5bp-1,
+    0x1.50782fc242b56p-4, -0x1.e3005d2dbcc6fp-8, 0x1.e3ecd59fe4923p-12,
+};
+inline constexpr Series kSinpi = {kSinpiTerms, 0x1.000086p-4};
 
 // r cot r = 1 - kThirdHead z + z P(z) for |r| <= 0.7856.
 // The relative error is under 2^-57.22.
@@ -161,5 +212,25 @@ inline constexpr double kAsinTerms[] = {
     0x1.abcf5cd7f42b6p-8, 0x1.3ff4a9908979ep-6, -0x1.09d3283354289p-6, 0x1.056d6c811bcb5p-5,
 };
 inline constexpr Series kAsin = {kAsinTerms, 0x1p-2};
+
+// erf r = r + r P(z) for |r| <= 3/4.
+// The relative error is under 2^-56.33.
+inline constexpr double kErfTerms[] = {
+    0x1.06eba8214db69p-3,  -0x1.812746b0379ffp-2,  0x1.ce2f21a0436ddp-4,  -0x1.b82ce312a5d36p-6,
+    0x1.565bcd0f21bfcp-8,  -0x1.c02db33e4d84dp-11, 0x1.f9a2ec9c1a728p-14, -0x1.f4ca383505acp-17,
+    0x1.b93f8bd53d326p-20, -0x1.57816b4c481d4p-23, 0x1.90a08d89c1136p-27,
+};
+inline constexpr Series kErf = {kErfTerms, 0x1.2p-1};
+
+// erf(13/16 + r) = 1 - 2^P(r) / 4 for 3/4 <= 13/16 + r <= 6.
+// The relative error is under 2^-55.32.
+inline constexpr double kErfcTerms[] = {
+    0x1.94f872b017ecep-9,   -0x1.adcd039f0442p1,    -0x1.2deb49fe3d3fbp0,   -0x1.2659bdde318bcp-4,
+    0x1.1bc0c665746f4p-6,   -0x1.a2a2c4837d1p-9,    0x1.019e5fce1b9d6p-12,  0x1.e86b1074bb69ep-14,
+    -0x1.1976fe3623feap-14, 0x1.426bb80352245p-16,  -0x1.5c66813ec06aep-19, -0x1.3b4782e6c89p-21,
+    0x1.16c002128090bp-21,  -0x1.a1989fc1b0fe7p-23, 0x1.a65d92c2666f3p-25,  -0x1.2fa86f890b8bap-27,
+    0x1.2bc8dce559c8bp-30,  -0x1.6d4888ee9b78p-34,  0x1.9dcd115b2d51ep-39,
+};
+inline constexpr Series kErfc = {kErfcTerms, 0x1.4cp2, -0x1p-4};
 
 }  // namespace spirv_fix_f64

@@ -1,4 +1,4 @@
-// exp and exp2.
+// exp, exp2 and exp10.
 #pragma once
 
 #include "numerics/math/coefficients.h"
@@ -13,7 +13,7 @@ namespace spirv_fix_f64 {
 inline constexpr double kExpOffset = 0.41504;
 // e^x is a normal number for |x| below this, as ln 2^1022 is 708.4.
 inline constexpr double kExpUsualLimit = 708;
-// From this |x| on, e^x and 2^x are 0 or infinite. It is the first power of two past 1075.
+// From this |x| on, e^x, 2^x and 10^x are 0 or infinite. It is the first power of two past 1075.
 inline constexpr double kExpFiniteLimit = 2048;
 
 // The result of an exponential `core` that overflows or underflows, or whose argument is NaN.
@@ -62,20 +62,50 @@ F Exp(F x) {
                                     {1.0 + t, k.word});
 }
 
-// 2^x = 2^k (1 + r/2 + r P(r)), where r = x - k is exact and |r| <= 1/2. Error, at r = -1/2: 0.02
-// from the fit, 0.10 from the series, 0.25 from rounding 2^r - 1, 0.5 from the last rounding; 0.88
-// in all.
+// 2^k (1 + excess).
 template <Real F>
-Scaled<F> ScaledExp2(F x) {
+struct NearPowerOfTwo {
+  F excess;
+  Int<F> k;
+};
+
+// 2^x = 2^k (1 + r/2 + r P(r)), where r = x - k is exact and |r| <= 1/2.
+template <Real F>
+NearPowerOfTwo<F> Exp2Parts(F x) {
   const auto k = Nearest(x, 1.0);
   const F r = x - k.real;
-  return {1.0 + fma(r, 0.5, r * Polynomial(r, kExp2)), k.word};
+  return {fma(r, 0.5, r * Polynomial(r, kExp2)), k.word};
+}
+
+// Error, at r = -1/2: 0.02 from the fit, 0.10 from the series, 0.25 from rounding 2^r - 1, 0.5 from
+// the last rounding; 0.88 in all.
+template <Real F>
+Scaled<F> ScaledExp2(F x) {
+  const auto [excess, k] = Exp2Parts(x);
+  return {1.0 + excess, k};
 }
 
 // Below 1021, |k| <= 1021 and the mantissa is within 2^+-1/2, so the result is a normal number.
 template <Real F>
 F Exp2(F x) {
   return FinishExp<F, ScaledExp2<F>>(x, MagnitudeIsAtLeast(x, 1021), ScaledExp2(x));
+}
+
+// 10^x = 2^k (1 + 2r + r P(r)) with r = x - k log10(2) and |r| <= log10(2)/2. The term 2r takes r
+// as an exact head and a tail.
+template <Real F>
+Scaled<F> ScaledExp10(F x) {
+  const auto k = Nearest(x, kLog2Of10);
+  const F head = fma(k.real, -kLog10Of2Head, x);
+  const F r = fma(k.real, -kLog10Of2Tail, head);
+  const F rest = fma(r, Polynomial(r, kExp10), k.real * (-2 * kLog10Of2Tail));
+  return {1.0 + fma(head, 2.0, rest), k.word};
+}
+
+// Below 307, |k| <= 1020, so the result is a normal number.
+template <Real F>
+F Exp10(F x) {
+  return FinishExp<F, ScaledExp10<F>>(x, MagnitudeIsAtLeast(x, 307), ScaledExp10(x));
 }
 
 }  // namespace spirv_fix_f64

@@ -1,4 +1,4 @@
-// log and log2, and the series that the inverse hyperbolic functions share with them.
+// log, log2, log10 and log1p, and the series that the inverse hyperbolic functions share with them.
 #pragma once
 
 #include "numerics/math/coefficients.h"
@@ -14,38 +14,51 @@ struct Logarithm {
   Split<F> atanh;
 };
 
-// The k that puts x / 2^k in [sqrt(1/2), sqrt(2)), for a positive normal x.
+// The k that puts x / 2^k in [low, 2 low), for a positive normal x and a short `low`.
+template <Real F>
+Int<F> ExponentAbove(F x, Word<F> high_word_of_low) {
+  return Signed(HighWord(x) - high_word_of_low) >> kExponentShift;
+}
+
+// The k that puts x / 2^k in [sqrt(1/2), sqrt(2)).
 template <Real F>
 Int<F> NearestExponent(F x) {
-  return Signed(HighWord(x) - HighWordOf(0.70710678118654757)) >> kExponentShift;
+  return ExponentAbove(x, HighWordOf(0.70710678118654757));
 }
 
-// atanh s = s + s^3 P(s^2) for |s| <= 0.1716. The head passes through unrounded.
+// atanh s = s + s^3 P(s^2) for |s| <= 0.1716, or as far as `series` reaches. The head passes
+// through unrounded.
 template <Real F>
-Split<F> SmallAtanh(Split<F> s) {
+Split<F> SmallAtanh(Split<F> s, const Series& series = kAtanh) {
   const F whole = s.head + s.tail;
   const F z = whole * whole;
-  return {s.head, fma(whole * z, Polynomial(z, kAtanh), s.tail)};
+  return {s.head, fma(whole * z, Polynomial(z, series), s.tail)};
 }
 
-// log(2^k m) = k ln2 + 2 atanh s with s = f / (2 + f), where f = m - 1 is exact. m is in
-// [sqrt(1/2), sqrt(2)), so |s| <= 3 - 2 sqrt(2) < 0.1716. In the residual f - 2q - q f, the product
-// q f is the only rounding that matters.
+// log(2^k (1 + f)) = k ln2 + 2 atanh s with s = f / (2 + f), for an exact f. `two_plus_f` may be
+// rounded. In the residual f - 2q - q f, the product q f is the only rounding that matters.
+template <Real F>
+Logarithm<F> ReducedLogarithm(Int<F> k, F f, F two_plus_f, const Series& series) {
+  const F real_k = FromInt(Tag<F>(), k);
+  // Either sign of the offset serves. With this one log(e) is 1 also where fma is split.
+  const auto s =
+      DivideBeside(-real_k, f, two_plus_f, [&](F q) { return fma(-q, f, fma(q, -2.0, f)); });
+  return {real_k, SmallAtanh(s.quotient, series)};
+}
+
+// x = 2^k m with m in [sqrt(1/2), sqrt(2)), so f = m - 1 is exact and |s| <= 3 - 2 sqrt(2) <
+// 0.1716.
 template <Real F>
 Logarithm<F> LogarithmOf(Scaled<F> x) {
   const auto k = NearestExponent(x.mantissa);
   const F m = Scale(x.mantissa, -k);
   const F f = m - 1.0;
-  const F real_k = FromInt(Tag<F>(), k + x.exponent);
-  // Either sign of the offset serves. With this one log(e) is 1 also where fma is split.
-  const auto s =
-      DivideBeside(-real_k, f, m + 1.0, [&](F q) { return fma(-q, f, fma(q, -2.0, f)); });
-  return {real_k, SmallAtanh(s.quotient)};
+  return ReducedLogarithm(k + x.exponent, f, m + 1.0, kAtanh);
 }
 
-// The heads add exactly, here and in BinaryLog. Error, near x = sqrt(1/2): 0.11 from rounding q f,
-// 0.04 from the fit and the quotient, 0.04 from the series, 0.5 from the last rounding; 0.69 in
-// all.
+// The heads add exactly, here and in the other bases. Error, near x = sqrt(1/2): 0.11 from rounding
+// q f, 0.04 from the fit and the quotient, 0.04 from the series, 0.5 from the last rounding; 0.69
+// in all.
 template <Real F>
 F NaturalLog(Logarithm<F> log) {
   const auto [head, tail] = log.atanh;
@@ -60,6 +73,15 @@ F BinaryLog(Logarithm<F> log) {
   const auto [head, tail] = log.atanh;
   return fma(head, 2 * kInverseLn2Head, log.k) +
          fma(tail, 2 * kInverseLn2, head * (2 * kInverseLn2Tail));
+}
+
+// log10 x = k log10(2) + (2 / ln10) atanh s.
+template <Real F>
+F DecimalLog(Logarithm<F> log) {
+  const auto [head, tail] = log.atanh;
+  const F small = fma(log.k, kLog10Of2Tail, head * (2 * kInverseLn10Tail));
+  return fma(log.k, kLog10Of2Head, head * (2 * kInverseLn10Head)) +
+         fma(tail, 2 * kInverseLn10, small);
 }
 
 template <Real F, F (*finish)(Logarithm<F>)>
@@ -83,6 +105,34 @@ F Log(F x) {
 template <Real F>
 F Log2(F x) {
   return LogInBase<F, BinaryLog<F>>(x);
+}
+
+template <Real F>
+F Log10(F x) {
+  return LogInBase<F, DecimalLog<F>>(x);
+}
+
+// Here x is at most -1, or so large that adding 1 changes nothing, or NaN.
+template <Real F>
+F Log1pRare(F x) {
+  return Override(LogRare<F, NaturalLog<F>>(x), IsOneOrMinusOne(x), kSignBit | kInfinityWord);
+}
+
+// 1 + x = 2^k (1 + f) with f = 2^-k x + (2^-k - 1), and the rounded 1 + x only chooses k. f is
+// exact up to k = 53, provided that k is 0 for all of -1/4 < x < 1/2, where x has more bits than
+// another f could hold. The sum may round up to 3/2, so a positive x takes each step a little
+// later. That leaves |s| < 0.200001. Past k = 53, rounding f costs under 0.01 ULP.
+//
+//
+template <Real F>
+F Log1p(F x) {
+  const F sum = x + 1.0;
+  const auto k = ExponentAbove(sum, (HighWordOf(0.75) + 1) + SignMask(HighWord(x)));
+  const F power = PowerOfTwo<F>(-k);
+  const F f = fma(x, power, power - 1.0);
+  const F log = NaturalLog(ReducedLogarithm(k, f, f + 2.0, kAtanhWide));
+  // Below 2^1022, 2^-k is a normal number.
+  return Unless<Log1pRare<F>>(IsOutside(sum, kSmallestNormal, 0x1p1022), KeepTiny(x, log), x);
 }
 
 }  // namespace spirv_fix_f64

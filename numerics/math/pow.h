@@ -5,6 +5,7 @@
 
 #include "numerics/math/coefficients.h"
 #include "numerics/math/exp.h"
+#include "numerics/math/log.h"
 #include "numerics/math/split.h"
 #include "numerics/math/words.h"
 
@@ -18,7 +19,7 @@ namespace spirv_fix_f64 {
 // centre of the binade below.) The first gap is the widest, and gives |s| < 0.0617.
 template <Real F>
 Split<F> PreciseHalfLog(Scaled<F> x) {
-  const auto exponent = Signed(HighWord(x.mantissa) - HighWordOf(0.88388)) >> kExponentShift;
+  const auto exponent = ExponentAbove(x.mantissa, HighWordOf(0.88388));
   const F m = Scale(x.mantissa, -exponent);
   const auto past_first = HighWord(m) >= HighWordOf(1.118);
   const auto past_second = HighWord(m) >= HighWordOf(1.3975);

@@ -30,22 +30,24 @@ F CosineFromChord(Split<F> chord) {
   return fma(fma(head, head, tail * fma(head, 2.0, tail)), -0.5, 1.0);
 }
 
-// One series serves both parities, with no select among its coefficients.
-template <Real F>
-F SineOf(Angle<F> x) {
+// One series serves both parities, with no select among its coefficients. `A` is an Angle, or
+// another form of one that has its own SineTail.
+template <Real F, class A = Angle<F>>
+F SineOf(A x) {
   const auto odd = x.quarters & 1;
   const Split<F> sum = {x.exact_r.head, SineTail(x, odd)};
   return FlipSign(Select(odd != 0, CosineFromChord(sum), sum.head + sum.tail), x.quarters << 30);
 }
 
-template <Real F>
-F CosineOf(Angle<F> x) {
-  return SineOf<F>({x.quarters + 1, x.r, x.exact_r});
+template <Real F, class A = Angle<F>>
+F CosineOf(A x) {
+  x.quarters = x.quarters + 1;
+  return SineOf<F>(x);
 }
 
 // The same bits as those two, from one series of each parity.
-template <Real F>
-std::array<F, 2> SineAndCosineOf(Angle<F> x) {
+template <Real F, class A>
+std::array<F, 2> SineAndCosineOf(A x) {
   const F cosine = CosineFromChord<F>({x.exact_r.head, SineTail(x, 1)});
   const F sine = x.exact_r.head + SineTail(x, 0);
   const auto is_odd = (x.quarters & 1) != 0;
@@ -110,14 +112,14 @@ F Tan(F x) {
 
 template <Real F>
 std::array<F, 2> SinCosRare(F x) {
-  const auto [sine, cosine] = SineAndCosineOf(ReduceAny(x));
+  const auto [sine, cosine] = SineAndCosineOf<F>(ReduceAny(x));
   return {OverrideEnds(sine, x, x), OverrideEnds<F>(cosine, x, 1.0)};
 }
 
 template <Real F, size_t index>
 F SinOrCosOfPair(F x) {
   const auto angle = ReduceOrdinary(x);
-  return Unless<SinCosRare<F>>(NeedsRareReduction(x, angle.r), SineAndCosineOf(angle), x)[index];
+  return Unless<SinCosRare<F>>(NeedsRareReduction(x, angle.r), SineAndCosineOf<F>(angle), x)[index];
 }
 
 }  // namespace spirv_fix_f64

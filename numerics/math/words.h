@@ -96,6 +96,18 @@ Bool<F> IsZero(F x) {
   return HasMagnitude(x, 0);
 }
 
+// Whether x is neither zero nor of a magnitude in [kTiny, high).
+template <Real F>
+Bool<F> IsTinyOrAtLeast(F x, double high) {
+  return MagnitudeIsOutside(x, kTiny, high) && (Magnitude(x) | LowWord(x)) != 0;
+}
+
+// The `result` of a function with slope 1 at zero, or x itself where x is zero or tiny.
+template <Real F>
+F KeepTiny(F x, F result) {
+  return SelectWords(MagnitudeIsAtLeast(x, kTiny), result, x);
+}
+
 template <Real F>
 Bool<F> IsOneOrMinusOne(F x) {
   return HasMagnitude(x, HighWordOf(1));

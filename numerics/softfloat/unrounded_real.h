@@ -67,7 +67,9 @@ struct Number {
   friend Number ReciprocalSeed(Number x) { return Number(Call<RoughReciprocal<M>>(x.value)); }
   friend Number InverseSqrtSeed(Number x) { return Number(Call<RoughInverseRoot<M>>(x.value)); }
 
+  // Past 1 the later terms outgrow the sum, and fixed point would keep too few bits of it.
   friend Number Polynomial(Number x, const Series& series) {
+    if (series.reach > 1) return spirv_fix_f64::Polynomial<Number>(x, series);
     return Number(FixedPolynomial(x.value, series));
   }
 };

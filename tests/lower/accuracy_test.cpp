@@ -6,6 +6,7 @@
 #include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
 #include "tests/math/host_math.h"
+#include "tests/support/glsl_functions.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -22,8 +23,8 @@ bool IsSame(double a, double b) {
 
 TEST_P(OnDriver, EveryFunctionIsUnderOneUlpAndAgreesWithTheHost) {
   const HostArithmetic& host = HostArithmetics()[SplitsFma(GetParam()) ? kSplit : kFusedFlushing];
-  for (size_t row = 0; row < kCatalogue.size(); ++row) {
-    const std::string_view function = kCatalogue[row].name;
+  for (size_t row = 0; row < kGlslFunctions.size(); ++row) {
+    const std::string_view function = kGlslFunctions[row].name;
     const std::vector<Input> inputs = AllInputs(function, 30'000, 3);
     const Spirv kernel = Lower(GlslKernel("result = " + GlslCall(function) + ";"));
     const std::vector<double> results = RunKernel(GetParam(), kernel, inputs);

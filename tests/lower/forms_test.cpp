@@ -5,6 +5,7 @@
 
 #include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
+#include "tests/support/glsl_functions.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -33,7 +34,7 @@ size_t UsualPathLength(const Spirv& module) {
 }
 
 TEST_P(OnDriver, ConstantOperandsFoldToTheRightValue) {
-  for (const CatalogueRow& function : kCatalogue) {
+  for (const CatalogueRow& function : kGlslFunctions) {
     for (const Input input : {Input{0.75, 1.25}, Input{0x1.6ac5b262ca1ffp+849, -0.3}}) {
       const Spirv kernel =
           Kernel("%result = OpExtInst %double %glsl " + std::string(function.name) +

@@ -6,6 +6,7 @@
 
 #include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
+#include "tests/support/glsl_functions.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -15,7 +16,7 @@ using testing::HasSubstr;
 
 Spirv EveryFunction() {
   std::string statements = "result = 0;";
-  for (const CatalogueRow& function : kCatalogue) {
+  for (const CatalogueRow& function : kGlslFunctions) {
     statements += "result += " + GlslCall(function.name) + ";";
   }
   return GlslKernel(statements);

@@ -37,6 +37,7 @@ Input Turned(double quarters, double r) {
   return {std::round(quarters) * std::numbers::pi / 2 + r};
 }
 Input WholeTurns(double turns, double r) { return Turned(4 * std::round(turns), r); }
+Input NearHalves(double halves, double f) { return {std::round(halves) / 2 + f}; }
 // Near where e^x is 3/4 times a power of two.
 Input NearSliver(double exponent, double offset) {
   return {std::round(exponent) * std::numbers::ln2 + std::log(0.75) + offset};
@@ -148,10 +149,51 @@ std::vector<Region> RegionsOf(MathFunction function) {
               kTinyArguments};
     case kLog:
     case kLog2:
+    case kLog10:
       return {{"k = 0", {0.7072, 1.4142}, {}, Positive},
               {"small k", {0.125, 8}, {}, Positive},
               {"normal", kNormal, {}, Positive},
               {"subnormal", kSubnormal, {}, Positive}};
+    case kLog1p:
+      return {{"small", {0x1p-60, 0.25}},
+              {"k = -1 and 0", {0.25, 0.625}},
+              {"small k", {0.5, 16}, {}, Positive},
+              {"large k", {16, DBL_MAX}, {}, Positive},
+              {"near -1 and 1", {0x1p-53, 0.375}, {}, OneMinus},
+              kTinyArguments};
+    case kExpm1:
+      return {{"small", {0x1p-60, 0.28}},
+              {"k = -1 to 1", {0.28, 1.1}},
+              {"near a step", {0.25, 53}, {0x1p-40, 0x1p-10}, NearSliver},
+              {"near the ends of k = 0", {0.25, 1.25}, {0x1p-40, 0x1p-14}, NearSliver},
+              {"usual", {1.1, 37}},
+              {"1 is near the last bit", {36, 45}},
+              {"large", {45, 710}},
+              kTinyArguments};
+    case kExp10:
+      return {{"small", {0x1p-60, 1}},
+              {"usual", {1, 307}},
+              {"near overflow and underflow", {307, 309}},
+              {"far into underflow", {309, 326}},
+              kTinyArguments};
+    case kSinpi:
+    case kCospi:
+    case kTanpi:
+      return {{"unreduced", {0x1p-60, 0.25}},
+              {"first turns", {0.25, 4}},
+              {"reduced", {4, 0x1p28}},
+              {"near a quarter turn", {1, 64}, {0x1p-54, 0x1p-4}, NearHalves},
+              {"huge", {0x1p28, 0x1p54}},
+              {"near underflow", {0x1p-1026, 0x1p-1020}},
+              kTinyArguments};
+    case kErf:
+      return {{"small", {0x1p-60, 0.25}},
+              {"series", {0.25, 0.75}},
+              {"exponential", {0.75, 2}},
+              {"far out", {2, 5.5}},
+              {"near 1", {5.5, 8}},
+              {"near underflow", {0x1p-1026, 0x1p-1020}},
+              kTinyArguments};
     case kPow:
       return {{"moderate", {0.25, 4}, {0x1p-10, 64}, WithLog2OfPower},
               {"large", {0.7, 1.42}, {900, 1021}, WithLog2OfPower},

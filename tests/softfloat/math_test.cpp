@@ -12,6 +12,7 @@
 #include "numerics/softfloat/unrounded_real.h"
 #include "numerics/value/host.h"
 #include "tests/softfloat/cases.h"
+#include "tests/support/glsl_functions.h"
 #include "tests/support/oracle.h"
 #include "tests/support/pipeline.h"
 #include "tests/support/spirv.h"
@@ -42,6 +43,10 @@ std::vector<double> RunEmulated(const Driver& driver, const std::string& call,
   return RunCompute<double>(driver, fixed.words, inputs, inputs.size(), inputs.size() / 64 + 1);
 }
 
+std::string NameOfRow(const testing::TestParamInfo<size_t>& test) {
+  return std::string(kCatalogue[test.param].name);
+}
+
 class EmulatedFunction : public testing::TestWithParam<size_t> {};
 
 TEST_P(EmulatedFunction, IsUnderOneUlp) {
@@ -55,7 +60,12 @@ TEST_P(EmulatedFunction, IsUnderOneUlp) {
   std::cout << function.name << ": " << worst.Describe() << '\n';
 }
 
-TEST_P(EmulatedFunction, GivesTheHostsBitsOnDrivers) {
+INSTANTIATE_TEST_SUITE_P(Each, EmulatedFunction, testing::Range<size_t>(0, kCatalogue.size()),
+                         NameOfRow);
+
+class EmulatedGlslFunction : public testing::TestWithParam<size_t> {};
+
+TEST_P(EmulatedGlslFunction, GivesTheHostsBitsOnDrivers) {
   const CatalogueRow& function = kCatalogue[GetParam()];
   std::string call(function.name == "Atan2" ? "Atan" : function.name);
   call[0] = static_cast<char>(std::tolower(call[0]));
@@ -71,8 +81,8 @@ TEST_P(EmulatedFunction, GivesTheHostsBitsOnDrivers) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, EmulatedFunction, testing::Range<size_t>(0, kCatalogue.size()),
-                         [](const auto& test) { return std::string(kCatalogue[test.param].name); });
+INSTANTIATE_TEST_SUITE_P(Each, EmulatedGlslFunction,
+                         testing::Range<size_t>(0, kGlslFunctions.size()), NameOfRow);
 
 TEST(EmulatedPowWithExponent, IsUnderOneUlp) {
   WorstCase worst;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <numbers>
 #include <set>
 #include <sstream>
@@ -24,6 +25,8 @@ bool IsBinary(std::string_view function) { return function == "Pow" || function 
 bool IsTrig(std::string_view function) {
   return function == "Sin" || function == "Cos" || function == "Tan";
 }
+
+bool IsOfHalfTurns(std::string_view function) { return function.ends_with("pi"); }
 
 class Doubles : public Random {
  public:
@@ -81,6 +84,30 @@ double OneOperand(std::string_view function, Doubles& random) {
   }
 }
 
+bool HasHardOperands(std::string_view function) {
+  return IsOfHalfTurns(function) || function == "Log1p" || function == "Expm1" ||
+         function == "Exp10" || function == "Erf";
+}
+
+// Where such a function changes path, cancels, or is nearly exact.
+double HardOperand(std::string_view function, Doubles& random) {
+  const auto whole = [&](int limit) { return std::round(random.Uniform(-limit, limit)); };
+  const bool is_first_kind = random.Below(2) == 0;
+  if (IsOfHalfTurns(function)) {
+    return is_first_kind ? random.Near(whole(64) / 4) : random.SignedBinades(20, 55);
+  }
+  if (function == "Log1p") {
+    return is_first_kind ? random.Near(std::exp2(whole(6)) * 1.5 - 1) : random.Between(-0.7, 2);
+  }
+  if (function == "Expm1") {
+    return random.Near(std::log(1.5) + whole(is_first_kind ? 2 : 60) * ln2);
+  }
+  if (function == "Exp10") {
+    return is_first_kind ? random.Between(-325, 310) : random.Near(whole(40) * std::log10(2) / 2);
+  }
+  return is_first_kind ? random.Between(0.4, 1.6) : random.Between(-7, 7);
+}
+
 Input PowOperands(Doubles& random) {
   const double x = std::fabs(OneOperand("Pow", random));
   const double per_binade = 1 / std::log2(x);
@@ -126,6 +153,31 @@ std::vector<double> CommonValues() {
   return values;
 }
 
+// Limits and exact cases that matter to one function or family only.
+std::vector<double> OwnLimits(std::string_view function) {
+  if (function == "Log1p") return {0.25 - 0x1p-54, 0.5 + 0x1p-20, 0.625, std::numbers::e - 1};
+  if (function == "Expm1") return {37, 37.5, 53 * ln2, 54 * ln2, std::log(1.5), std::log(0.75)};
+  if (function == "Exp10") {
+    return {307, std::log10(DBL_MAX), std::log10(DBL_MIN), 1074 * std::log10(2),
+            1075 * std::log10(2)};
+  }
+  if (function == "Erf") return {0.75, 0.8125, 5.8635, 5.9216, 6};
+  std::vector<double> limits;
+  if (function == "Log10") {
+    for (int n = -323; n <= 308; ++n) {
+      limits.push_back(std::strtod(("1e" + std::to_string(n)).c_str(), nullptr));
+    }
+  }
+  if (IsOfHalfTurns(function)) {
+    for (int exponent = 0; exponent <= 54; ++exponent) {
+      for (int quarters = -8; quarters <= 8; ++quarters) {
+        limits.push_back(std::ldexp(1, exponent) + quarters / 4.0);
+      }
+    }
+  }
+  return limits;
+}
+
 }  // namespace
 
 std::vector<Input> SpecialInputs(std::string_view function) {
@@ -145,6 +197,7 @@ std::vector<Input> SpecialInputs(std::string_view function) {
                                 708,        1021,       pi,         pi / 2,
                                 pi / 4,     0x1.9p19,   1024 * ln2, 1025 * ln2,
                                 1022 * ln2, 1074 * ln2, 1075 * ln2, DBL_MAX / 180 * pi};
+  std::ranges::copy(OwnLimits(function), std::back_inserter(limits));
   for (int exponent = -1074; exponent < 1024; ++exponent) limits.push_back(std::ldexp(1, exponent));
   for (const double limit : limits) {
     for (const double x : {std::nextafter(limit, 0), limit, std::nextafter(limit, HUGE_VAL)}) {
@@ -162,10 +215,12 @@ std::vector<Input> RandomInputs(std::string_view function, size_t count, uint64_
   std::ranges::generate(inputs, [&]() -> Input {
     if (function == "Pow") return PowOperands(random);
     if (function == "Atan2") return Atan2Operands(random);
+    if (HasHardOperands(function) && random.Below(3) == 0) return {HardOperand(function, random)};
     const double x = OneOperand(function, random);
     // Most inputs go into the function's domain.
     if (random.Below(16) == 0) return {x};
     if (function == "Acosh") return {std::fabs(x) < 1 ? 1 + std::fabs(x) : std::fabs(x)};
+    if (function == "Log1p") return {x < -1 ? -x : x};
     if (function.starts_with("Log")) return {std::fabs(x)};
     const bool is_bounded = function == "Asin" || function == "Acos" || function == "Atanh";
     return {is_bounded && std::fabs(x) > 1 ? 1 / x : x};

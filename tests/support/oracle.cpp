@@ -17,10 +17,12 @@ constexpr mpfr_prec_t kPrecision = 96;
 int Evaluate(std::string_view function, mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y) {
   using Unary = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
   static const std::map<std::string_view, Unary> unary = {
-      {"Sin", mpfr_sin},   {"Cos", mpfr_cos},     {"Tan", mpfr_tan},     {"Asin", mpfr_asin},
-      {"Acos", mpfr_acos}, {"Atan", mpfr_atan},   {"Sinh", mpfr_sinh},   {"Cosh", mpfr_cosh},
-      {"Tanh", mpfr_tanh}, {"Asinh", mpfr_asinh}, {"Acosh", mpfr_acosh}, {"Atanh", mpfr_atanh},
-      {"Exp", mpfr_exp},   {"Log", mpfr_log},     {"Exp2", mpfr_exp2},   {"Log2", mpfr_log2}};
+      {"Sin", mpfr_sin},     {"Cos", mpfr_cos},     {"Tan", mpfr_tan},     {"Asin", mpfr_asin},
+      {"Acos", mpfr_acos},   {"Atan", mpfr_atan},   {"Sinh", mpfr_sinh},   {"Cosh", mpfr_cosh},
+      {"Tanh", mpfr_tanh},   {"Asinh", mpfr_asinh}, {"Acosh", mpfr_acosh}, {"Atanh", mpfr_atanh},
+      {"Exp", mpfr_exp},     {"Log", mpfr_log},     {"Exp2", mpfr_exp2},   {"Log2", mpfr_log2},
+      {"Log1p", mpfr_log1p}, {"Expm1", mpfr_expm1}, {"Log10", mpfr_log10}, {"Exp10", mpfr_exp10},
+      {"Sinpi", mpfr_sinpi}, {"Cospi", mpfr_cospi}, {"Tanpi", mpfr_tanpi}, {"Erf", mpfr_erf}};
   if (function == "Atan2") return mpfr_atan2(result, x, y, MPFR_RNDN);
   if (function == "Pow") return mpfr_pow(result, x, y, MPFR_RNDN);
   if (function != "Radians" && function != "Degrees") {

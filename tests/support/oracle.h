@@ -1,4 +1,4 @@
-// The true values of the 20 functions, from MPFR, and inputs to try them on. Functions are named
+// The true values of the math functions, from MPFR, and inputs to try them on. Functions are named
 // as in the catalogue: "Sin", "Atan2".
 #pragma once
 
