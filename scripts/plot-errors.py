@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import matplotlib.pyplot as plt
 
+COLUMNS = 4
 TICKS = [-1000, -30, 0, 30, 1000]
 
 
@@ -22,10 +23,11 @@ def main() -> None:
         if float(x) != 0:
             samples[name].append((position(math.log2(abs(float(x)))), float(error)))
 
+    rows = math.ceil(len(samples) / COLUMNS)
     figure, grid = plt.subplots(
-        5, 4, figsize=(12, 10), sharex=True, sharey=True, layout="constrained"
+        rows, COLUMNS, figsize=(12, 2 * rows), sharex=True, sharey=True, layout="constrained"
     )
-    for axes, (name, points) in zip(grid.flat, samples.items(), strict=True):
+    for axes, (name, points) in zip(grid.flat, samples.items(), strict=False):
         places, errors = zip(*points, strict=True)
         axes.plot(places, errors, ",", alpha=0.5)
         axes.axhline(1, color="tab:red", linewidth=1)

@@ -20,7 +20,8 @@ F Expm1Mantissa(F k, F rough_r, Split<F> leading) {
 }
 
 // From kExpm1UsualLimit on, x has so few bits after the point that 1 + rough_r is exact. Holding k
-// to 128 keeps 2^-k a normal number.
+// to 128 keeps 2^-k a normal number. Error, near r = 0.4: 0.06 from rounding r, 0.14 from the
+// series, 0.5 from the last rounding; 0.70 in all.
 template <Real F>
 Scaled<F> LargeExpm1(F x) {
   const auto k = Floor(x, kInverseLn2, kExpOffset);
@@ -41,7 +42,8 @@ F Expm1Rare(F x) {
 // have k = 0. That takes a step of just over ln2, which widens the range of r by 0.0006 at each
 // end.
 //
-//
+// Error, at k = 0 and a result just under 1/2: 0.43 from the series, 0.5 from the last rounding;
+// 0.93 in all.
 template <Real F>
 F Expm1(F x) {
   const auto k = Floor(x, kInverseLn2 * (1 - 0x1p-16), kExpOffset);

@@ -75,7 +75,9 @@ F BinaryLog(Logarithm<F> log) {
          fma(tail, 2 * kInverseLn2, head * (2 * kInverseLn2Tail));
 }
 
-// log10 x = k log10(2) + (2 / ln10) atanh s.
+// log10 x = k log10(2) + (2 / ln10) atanh s. Error, near x = 3/4: 0.13 from rounding q f, 0.02 from
+// the fit and the quotient, 0.05 from the series and its scaling, 0.5 from the last rounding; 0.70
+// in all.
 template <Real F>
 F DecimalLog(Logarithm<F> log) {
   const auto [head, tail] = log.atanh;
@@ -123,7 +125,8 @@ F Log1pRare(F x) {
 // another f could hold. The sum may round up to 3/2, so a positive x takes each step a little
 // later. That leaves |s| < 0.200001. Past k = 53, rounding f costs under 0.01 ULP.
 //
-//
+// Error, near x = -0.27: 0.10 from rounding q f, 0.14 from the fit and the quotient, 0.06 from the
+// series, 0.5 from the last rounding; 0.81 in all.
 template <Real F>
 F Log1p(F x) {
   const F sum = x + 1.0;

@@ -56,7 +56,8 @@ PiAngle<F> PiAngleOf(F x) {
 
 // sin(pi f) = kPiHead f + f P(f^2). Adding kTiny to f^2 keeps it a normal number, as Scale needs.
 //
-//
+// Error, at f = 1/4: 0.02 from the fit, 0.29 from the series, 0.5 from the last rounding; 0.81 in
+// all. That of the cosine is 0.82, of which 0.25 is from rounding the square of the chord.
 template <Real F>
 F SineTail(PiAngle<F> x, Word<F> halvings) {
   const F z = Scale(fma(x.f, x.f, kTiny), Signed(halvings) * -2);
@@ -70,7 +71,7 @@ F WithSignOfZero(F result, Word<F> sign) {
   return FromWords(Tag<F>(), high, LowWord(result));
 }
 
-// This and the next three are functions of x. `near_x` is x, or x less an even integer.
+// Here and below, `near_x` is x less an even integer, and x itself only gives a zero its sign.
 template <Real F>
 F SinpiOf(F near_x, F x) {
   return WithSignOfZero(SineOf<F>(PiAngleOf(near_x)), HighWord(x));
@@ -87,24 +88,24 @@ std::array<F, 2> SinpiAndCospiOf(F near_x, F x) {
   return {WithSignOfZero(sine, HighWord(x)), WithSignOfZero(cosine, 0)};
 }
 
-// The tangent of r = pi f. Where f is 0, it is sinpi x / cospi x, one of which is a signed zero.
-//
-//
+// The tangent of r = pi f, with the error of TangentOf. The rounded r is head + tail and not f kPi,
+// whose error of 0.35 ULP would reach the emulated quotient. Where f is 0, the result is
+// sinpi x / cospi x, one of which is a signed zero.
 template <Real F>
 F TanpiOf(F near_x, F x) {
   const auto [quarters, f] = ReduceHalfTurns(near_x);
   const auto [f_head, f_tail] = SplitShort(f);
-  const F r = f * kPi;
-  const F head = Shorten(r);
+  const F head = Shorten(f * kPi);
   const F tail =
       fma(f_tail, kPi, fma(f_head, 2 * kHalfPiTail, fma(f_head, 2 * kHalfPiHead, -head)));
   const auto zero_or_pole =
       Select((quarters & 1) != 0, Word<F>(kInfinityWord), HighWord(x) & kSignBit);
-  return Override(TangentOf<F>({quarters, r, {head, tail}}), Magnitude(f) == 0,
+  return Override(TangentOf<F>({quarters, head + tail, {head, tail}}), Magnitude(f) == 0,
                   zero_or_pole ^ (quarters << 30 & kSignBit));
 }
 
-// For a tiny x, sinpi x and tanpi x are pi x.
+// For a tiny x, sinpi x and tanpi x are pi x. Error: 0.35 from rounding pi, 0.5 from the product;
+// 0.85 in all, or 0.93 after Denormalize.
 template <Real F, F (*kernel)(F, F)>
 F OddPiRare(F x) {
   return OverrideEnds(kernel(WithoutWholeTurns(x), x), x, ProductRare<F>(x, kPi));

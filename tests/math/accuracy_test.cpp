@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <limits>
 #include <numbers>
 
 #include "numerics/math/pow_constant.h"
@@ -65,6 +66,35 @@ TEST(Log, OfEIsOne) {
   for (const HostArithmetic& arithmetic : HostArithmetics()) {
     const auto log = std::ranges::find(arithmetic.forms, "Log", &HostForm::name);
     EXPECT_EQ(log->evaluate(std::numbers::e, 0), 1) << arithmetic.name;
+  }
+}
+
+// The signs are those of C23's Annex F. Stating them here keeps the oracle honest too.
+TEST(SpecialValues, AreThoseOfC23) {
+  struct Case {
+    std::string_view function;
+    double x;
+    double expected;
+  };
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const Case cases[] = {
+      {"Log1p", -0.0, -0.0},      {"Log1p", -1, -kInfinity},   {"Log1p", -2, NAN},
+      {"Expm1", -0.0, -0.0},      {"Expm1", -kInfinity, -1},   {"Log10", 1, 0},
+      {"Log10", 1000, 3},         {"Exp10", 22, 1e22},         {"Sinpi", 1, 0},
+      {"Sinpi", -1, -0.0},        {"Sinpi", -1e300, -0.0},     {"Sinpi", kInfinity, NAN},
+      {"Cospi", 0.5, 0},          {"Cospi", -1.5, 0},          {"Cospi", 0x1p52 + 1, -1},
+      {"Tanpi", 0.25, 1},         {"Tanpi", 1, -0.0},          {"Tanpi", 2, 0},
+      {"Tanpi", -1, 0},           {"Tanpi", -2, -0.0},         {"Tanpi", 0.5, kInfinity},
+      {"Tanpi", 1.5, -kInfinity}, {"Tanpi", -0.5, -kInfinity}, {"Erf", -0.0, -0.0},
+      {"Erf", -kInfinity, -1}};
+  for (const auto& [function, x, expected] : cases) {
+    SCOPED_TRACE(testing::Message() << function << " at " << std::hexfloat << x);
+    const Truth truth(function, {x});
+    EXPECT_EQ(truth.ErrorOf(expected), 0);
+    for (const HostArithmetic& arithmetic : HostArithmetics()) {
+      const auto form = std::ranges::find(arithmetic.forms, function, &HostForm::name);
+      EXPECT_EQ(truth.ErrorOf(form->evaluate(x, 0)), 0) << arithmetic.name;
+    }
   }
 }
 

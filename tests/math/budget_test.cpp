@@ -275,10 +275,14 @@ TEST_F(ErrorBudget, IsUnderOneUlpForConstantExponents) {
 TEST_F(ErrorBudget, OfARarePathIncludesItsRoundings) {
   using enum MathFunction;
   const std::pair<MathFunction, Input> cases[] = {
-      {kSin, {1e23}},    {kCos, {1e300}},       {kTan, {-1e100}},         {kExp, {709.3}},
-      {kExp2, {1023.3}}, {kSinh, {-710.1}},     {kCosh, {710.1}},         {kLog, {1e-310}},
-      {kLog2, {1e-310}}, {kAsinh, {-1e200}},    {kAcosh, {1e200}},        {kDegrees, {1e305}},
-      {kPow, {-1.1, 7}}, {kPow, {1e-310, 0.3}}, {kAtan2, {1e200, -3e200}}};
+      {kSin, {1e23}},     {kCos, {1e300}},       {kTan, {-1e100}},
+      {kExp, {709.3}},    {kExp2, {1023.3}},     {kSinh, {-710.1}},
+      {kCosh, {710.1}},   {kLog, {1e-310}},      {kLog2, {1e-310}},
+      {kAsinh, {-1e200}}, {kAcosh, {1e200}},     {kDegrees, {1e305}},
+      {kPow, {-1.1, 7}},  {kPow, {1e-310, 0.3}}, {kAtan2, {1e200, -3e200}},
+      {kLog1p, {1e308}},  {kExpm1, {40.1}},      {kLog10, {3e-310}},
+      {kExp10, {308.1}},  {kSinpi, {1e9 + 0.1}}, {kCospi, {1e9 + 0.1}},
+      {kTanpi, {1e-300}}, {kErf, {1e-300}}};
   for (const auto& [function, input] : cases) {
     const Budget budget = FormOf(function).At(input);
     ASSERT_GE(budget.roundings.size(), 1) << RowOf(function).name << ": " << budget.Describe();
