@@ -19,7 +19,7 @@ F SmallErf(F x) {
 // roundings are small where they count most. From 6 on, 1 is within 0.2 ULP.
 //
 // Error, near x = 1.34: 0.05 from the fits, 0.26 from the roundings of y, 0.01 from those of 2^y,
-// 0.5 from the last rounding; 0.82 in all. Past x = 5.84, 1 - 2^(k - 2) rounds to 1, and the error
+// 0.5 from the last rounding; 0.82 in all. Past x = 5.89, 1 - 2^(k - 2) rounds to 1, and the error
 // is the lost erfc x, at most 0.71.
 template <Real F>
 F LargeErf(F x) {

@@ -93,7 +93,8 @@ F Exp2(F x) {
 
 // 10^x = 2^k (1 + 2r + r P(r)) with r = x - k log10(2) and |r| <= log10(2)/2. The term 2r takes r
 // as an exact head and a tail. Error, at r = -log10(2)/2: 0.05 from rounding r, 0.02 from the fit,
-// 0.11 from the series, 0.25 from rounding 10^r - 1, 0.5 from the last rounding; 0.93 in all.
+// 0.11 from the series, 0.25 from rounding 10^r - 1, 0.5 from the last rounding; 0.93 in all, or
+// 0.94 after Denormalize.
 template <Real F>
 Scaled<F> ScaledExp10(F x) {
   const auto k = Nearest(x, kLog2Of10);

@@ -39,8 +39,7 @@ F Expm1Rare(F x) {
 }
 
 // Results from -1/4 to 1/2 have too small an ULP for the cancellation at k = +-1, so they must all
-// have k = 0. That takes a step of just over ln2, which widens the range of r by 0.0006 at each
-// end.
+// have k = 0. That takes a step of just over ln2, which moves each end of r out by 0.0006.
 //
 // Error, at k = 0 and a result just under 1/2: 0.43 from the series, 0.5 from the last rounding;
 // 0.93 in all.

@@ -46,8 +46,8 @@ Logarithm<F> ReducedLogarithm(Int<F> k, F f, F two_plus_f, const Series& series)
   return {real_k, SmallAtanh(s.quotient, series)};
 }
 
-// x = 2^k m with m in [sqrt(1/2), sqrt(2)), so f = m - 1 is exact and |s| <= 3 - 2 sqrt(2) <
-// 0.1716.
+// x = 2^k m with m in [sqrt(1/2), sqrt(2)), so f = m - 1 is exact and
+// |s| <= 3 - 2 sqrt(2) < 0.1716.
 template <Real F>
 Logarithm<F> LogarithmOf(Scaled<F> x) {
   const auto k = NearestExponent(x.mantissa);
@@ -125,8 +125,8 @@ F Log1pRare(F x) {
 // another f could hold. The sum may round up to 3/2, so a positive x takes each step a little
 // later. That leaves |s| < 0.200001. Past k = 53, rounding f costs under 0.01 ULP.
 //
-// Error, near x = -0.27: 0.10 from rounding q f, 0.14 from the fit and the quotient, 0.06 from the
-// series, 0.5 from the last rounding; 0.81 in all.
+// Error, near x = -1/4: 0.10 from rounding q f, 0.14 from the fit and the quotient, 0.07 from the
+// series, 0.5 from the last rounding; 0.82 in all.
 template <Real F>
 F Log1p(F x) {
   const F sum = x + 1.0;
