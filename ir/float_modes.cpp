@@ -46,9 +46,8 @@ bool FloatModes::AllowsIdentities(const Instruction& instruction) const {
   return Has(FlagsOf(instruction), Mask::NSZ | Mask::NotInf | Mask::NotNaN);
 }
 
-bool FloatModes::ForbidsContraction(const Instruction& instruction) const {
-  const std::optional<uint32_t> flags = FlagsOf(instruction);
-  return flags && !Has(flags, Mask::AllowContract);
+bool FloatModes::AllowsContraction(const Instruction& instruction) const {
+  return Has(FlagsOf(instruction), Mask::AllowContract);
 }
 
 }  // namespace spirv_fix_f64

@@ -25,8 +25,7 @@ class FloatModes {
   bool AllowsReassociation(const Instruction& instruction) const;
   bool AllowsReciprocal(const Instruction& instruction) const;
   bool AllowsIdentities(const Instruction& instruction) const;
-  // Whether it asks for evaluation as written, as `precise` does.
-  bool ForbidsContraction(const Instruction& instruction) const;
+  bool AllowsContraction(const Instruction& instruction) const;
 
  private:
   std::optional<uint32_t> FlagsOf(const Instruction& instruction) const;

@@ -13,7 +13,7 @@ namespace {
 using enum spv::Op;
 
 constexpr char kImportName[] = "fixed_by_spirv_fix_f64";
-constexpr char kFmaName[] = "precise_fma";
+constexpr char kFmaName[] = "written_fma";
 
 bool HasName(const Module& module, uint32_t id, const char* name) {
   return std::ranges::any_of(module.annotations(id), [&](const Instruction* annotation) {
@@ -40,10 +40,10 @@ FixedMark::FixedMark(const Module& module) : module_(module), modes_(module) {
   }
 }
 
-bool FixedMark::IsUsersPreciseFma(const Instruction& instruction) const {
+bool FixedMark::IsProgrammersFma(const Instruction& instruction) const {
   if (!IsFmaOfDoubles(module_, instruction)) return false;
   return is_marked_ ? HasName(module_, instruction.result_id(), kFmaName)
-                    : modes_.ForbidsContraction(instruction);
+                    : !modes_.AllowsContraction(instruction);
 }
 
 bool FixedMark::AsksForEqualBits() const {
@@ -55,22 +55,22 @@ bool FixedMark::AsksForEqualBits() const {
   });
 }
 
-Ids FixedMark::FindPreciseFmas() const {
+Ids FixedMark::FindProgrammersFmas() const {
   Ids ids;
   for (const Instruction* instruction : module_.instructions()) {
-    if (IsUsersPreciseFma(*instruction)) ids.push_back(instruction->result_id());
+    if (IsProgrammersFma(*instruction)) ids.push_back(instruction->result_id());
   }
   return ids;
 }
 
-void FixedMark::Mark(Module& module, const Ids& precise_fmas) {
+void FixedMark::Mark(Module& module, const Ids& own_fmas) {
   const Instructions all = module.instructions();
   const auto is_fma = [&](const Instruction* instruction) {
     return IsFmaOfDoubles(module, *instruction);
   };
   if (std::ranges::none_of(all, is_fma)) return;
   AddName(module, module.GlslImport(), kImportName);
-  for (const uint32_t id : precise_fmas) {
+  for (const uint32_t id : own_fmas) {
     if (module.Find(id) != nullptr && is_fma(module.Find(id))) AddName(module, id, kFmaName);
   }
 }

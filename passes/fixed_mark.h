@@ -1,7 +1,7 @@
-// Once a module is fixed, all its arithmetic on doubles is decorated as if it were `precise`. A
-// later run, as under the layer, must still know which Fma the programmer meant to be fused. So a
-// fixed module names those, and names its GLSL import to say that it does. Stripping the names
-// costs only speed, on a driver that splits Fma.
+// A fixed module is full of Fma that are right whether fused or not. A later run, as under the
+// layer, must still know which ones the programmer wrote, since those are C's fma. So a fixed module
+// names them, and names its GLSL import to say that it does. Stripping the names costs only speed,
+// on a driver that splits Fma.
 #pragma once
 
 #include "ir/float_modes.h"
@@ -13,14 +13,15 @@ class FixedMark {
  public:
   explicit FixedMark(const Module& module);
 
-  bool IsUsersPreciseFma(const Instruction& instruction) const;
+  // glslang leaves no trace of `precise` on an Fma, so any counts that has no fast-math flags.
+  bool IsProgrammersFma(const Instruction& instruction) const;
   // Whether the programmer asks for the same bits wherever an expression stands, by `precise` on
   // any double or by Invariant on any output.
   bool AsksForEqualBits() const;
 
   // Call the first before any edit, and the second after all.
-  Ids FindPreciseFmas() const;
-  static void Mark(Module& module, const Ids& precise_fmas);
+  Ids FindProgrammersFmas() const;
+  static void Mark(Module& module, const Ids& own_fmas);
 
  private:
   const Module& module_;

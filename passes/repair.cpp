@@ -48,15 +48,15 @@ bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
 }  // namespace
 
 bool Repair(IRContext& context, Request request, std::vector<SplitConstant>* split_constants) {
-  Ids precise_fmas;
+  Ids own_fmas;
   bool changed = Edit(context, [&](Module& module) {
     const FixedMark mark(module);
-    precise_fmas = mark.FindPreciseFmas();
+    own_fmas = mark.FindProgrammersFmas();
     request.needs_equal_bits = mark.AsksForEqualBits();
     request.target.rounds_to_nearest = !HasDirectedRounding(module, 0);
     const bool widened = Widen(module, request);
     if (!Lower(module, request) && !widened) return false;
-    if (request.target.has_doubles) FixedMark::Mark(module, precise_fmas);
+    if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
     return true;
   });
   if (!request.target.has_doubles)
@@ -65,7 +65,7 @@ bool Repair(IRContext& context, Request request, std::vector<SplitConstant>* spl
   changed |= emulate::EmulateUnreliable(context, request);
   return Edit(context, [&](Module& module) {
     if (!KeepAsWritten(module, request) && !changed) return false;
-    FixedMark::Mark(module, precise_fmas);
+    FixedMark::Mark(module, own_fmas);
     return true;
   });
 }

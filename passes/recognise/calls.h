@@ -46,7 +46,7 @@ enum class Fault {
   kIdentity,
   // Subnormal operands count as zero.
   kSubnormals,
-  // A `precise` Fma is rounded twice.
+  // An Fma that the programmer wrote is rounded twice.
   kSplitFma,
   // No driver is known to get it right.
   kEverywhere,

@@ -173,7 +173,7 @@ class Finder {
       case kFormula:
         return is_fast || rounds_as_asked_;
       case kSplitFma:
-        return rounds_as_asked_ || !mark_.IsUsersPreciseFma(instruction);
+        return rounds_as_asked_ || !mark_.IsProgrammersFma(instruction);
       case kSubnormals:
         // Flushing changes no comparison with a normal number.
         return is_fast || modes_.flushes_doubles() ||

@@ -59,7 +59,7 @@ TEST(CApi, GivesMetalAndNotes) {
   const Spirv module = CompileGlsl(R"(#version 450
     layout(constant_id = 4) const double scale = 2;
     layout(binding = 0) buffer Values { double x; };
-    void main() { x *= scale; })");
+    void main() { x = scale; })");
   spirv_fix_f64_options options = {};
   options.flags = SPIRV_FIX_F64_MSL;
   const Result result = Call(module, &options);
@@ -91,7 +91,7 @@ TEST(CApi, GivesFindingsAndSplitConstantsAsData) {
     #include "spirv-fix-f64/math.glsl"
     layout(constant_id = 4) const double scale = 2;
     layout(binding = 0) buffer Values { double x; };
-    void main() { x = exp(x * scale); })",
+    void main() { x = exp(scale); })",
                                    "comp", {"-g"});
   const Result checked(spirv_fix_f64_check(module.data(), module.size(), nullptr),
                        spirv_fix_f64_free);

@@ -55,7 +55,7 @@ struct Sample {
 };
 
 inline const Sample kNeedsFixing = {};
-inline const Sample kNeedsNothing = {.body = "%y = OpExtInst %double %glsl Sqrt %x"};
+inline const Sample kNeedsNothing = {.body = "%y = OpExtInst %double %glsl FAbs %x"};
 inline const Sample kNarrowed = {.body = R"(%narrow = OpFConvert %float %x
                                             %call = OpExtInst %float %glsl Log %narrow
                                             %y = OpFConvert %double %call)"};

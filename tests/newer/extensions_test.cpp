@@ -102,10 +102,13 @@ TEST_F(Newer, EveryExtensionIsFixedAndEmulatedToAValidModule) {
   }
 }
 
-TEST_F(Newer, AValidModuleWithUntypedPointersIsLeftAlone) {
+TEST_F(Newer, AValidModuleWithUntypedPointersIsAccepted) {
   const Spirv module = Load("untyped-legal.spvasm");
   EXPECT_EQ(check(module).error, "");
-  EXPECT_EQ(fix(module).words, module);
+  EXPECT_EQ(Errors(fix(module).words), "");
+  Options options;
+  options.only_illegal = true;
+  EXPECT_EQ(fix(module, options).words, module);
 }
 
 TEST_F(Newer, VectorsAndMatricesBehindUntypedPointersKeepTheirLayout) {
