@@ -136,13 +136,19 @@ Rule Combine(spv::Op add, spv::Op max, Combination combination) {
     const void* key =
         module.emitter().FunctionKey({static_cast<uint32_t>(rewrite.site.opcode()), group.scope,
                                       rewrite.Argument(1), group.cluster_size});
-    const auto body = [&](const Ids& x) {
-      return IdsOf(
-          (is_clustered ? CombineCluster : CombineInOrder)(group, combination, FromIds<F64>(x)));
-    };
+    const uint32_t type = module.WordsType(2);
+    const uint32_t function =
+        module.emitter().SharedFunction(key, TypesOf<F64>(), type, [&](const Ids& x) {
+          const F64 total =
+              (is_clustered ? CombineCluster : CombineInOrder)(group, combination, FromIds<F64>(x));
+          return Ids{ToWordVector(BitsOf(total))};
+        });
     Doubles results = rewrite.Unpack(2);
     for (F64& x : results) {
-      x = FromIds<F64>(module.emitter().Call(key, TypesOf<F64>(), TypesOf<F64>(), IdsOf(x), body));
+      // The result depends on which invocations are active, so the call is never merged or moved.
+      Ids call = IdsOf(x);
+      call.insert(call.begin(), function);
+      x = AsDouble(FromWordVector(module.Execute(OpFunctionCall, type, IdOperands(call))));
     }
     rewrite.Return(results);
   };

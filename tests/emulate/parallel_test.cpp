@@ -72,6 +72,27 @@ TEST_P(Emulated, SubgroupsExchangeAndCompareDoubles) {
   EXPECT_TRUE(AreSame(results, expected));
 }
 
+TEST_P(Emulated, SubgroupsCombineOnTheirOwnSideOfACallThatDiscards) {
+  const Spirv vertex = Glsl(R"(void main() {
+    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); })",
+                            "vert");
+  const Spirv fragment = Glsl(std::string(kSubgroupExtensions) + R"(
+    layout(location = 0) out vec4 counts;
+    void KeepFirstColumn() { if (gl_FragCoord.x > 1) discard; }
+    void main() {
+      counts.xy = vec2(subgroupAdd(1.0lf), subgroupAdd(1u));
+      KeepFirstColumn();
+      counts.zw = vec2(subgroupAdd(1.0lf), subgroupAdd(1u));
+    })",
+                              "frag");
+  const auto counts =
+      Draw(Open(GetParam()),
+           {.vertex = {vertex}, .fragment = {Emulate(fragment).words}, .width = 2, .height = 2})
+          .Read<float>();
+  EXPECT_EQ(counts[0], counts[1]);
+  EXPECT_EQ(counts[2], counts[3]);
+}
+
 TEST(Subgroups, ClustersCountEqualValuesEach) {
   const Kernel kernel = {1, 1, "put(subgroupClusteredAdd(arg(0), 4));", kSubgroupExtensions};
   const Spirv module = Emulate(kernel.Compile()).words;
