@@ -167,6 +167,15 @@ void RequireValidForMetal(const FixResult& emulated) {
   if (!output.passed_validation) RefuseUnknown("cannot write Metal source", output);
 }
 
+// A note of emulation gives a fact and, after a colon, what a Vulkan host must do about it. Where
+// only the Metal source is emulated, that advice would break the SPIR-V.
+void AddMetalNotes(const FixResult& for_metal, FixResult& result) {
+  for (const std::string& note : for_metal.notes) {
+    if (std::ranges::count(result.notes, note) != 0) continue;
+    result.notes.push_back("in the Metal source only, " + note.substr(0, note.find(": ")));
+  }
+}
+
 template <class Result>
 void AddNotes(const Input& input, Result& result) {
   result.unvalidated = input.unvalidated;
@@ -192,7 +201,7 @@ FixResult Fix(Words module, const Options& options) {
   if (options.msl) {
     const FixResult for_metal = emulate ? result : Transform(input, options, validator, true);
     if (!is_valid) RequireValidForMetal(for_metal);
-    result.notes = for_metal.notes;
+    AddMetalNotes(for_metal, result);
     result.msl = CrossCompileToMsl(for_metal, *options.msl);
   }
   for (const Finding& finding : input.findings) {

@@ -14,27 +14,6 @@
 namespace spirv_fix_f64 {
 namespace {
 
-// UTF-8 with Unix line ends. Windows PowerShell's `>` writes UTF-16.
-std::string PlainText(std::string_view bytes) {
-  std::string text(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (big_endian || bytes.starts_with("\xFF\xFE")) {
-    std::u16string units;
-    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-      const auto first = static_cast<uint8_t>(bytes[i]);
-      const auto second = static_cast<uint8_t>(bytes[i + 1]);
-      units += static_cast<char16_t>(big_endian ? first << 8 | second : second << 8 | first);
-    }
-    const std::u8string utf8 = std::filesystem::path(units).u8string();
-    text.assign(utf8.begin(), utf8.end());
-  }
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text.compare(i, 2, "\r\n") != 0) plain += text[i] == '\r' ? '\n' : text[i];
-  }
-  return plain;
-}
-
 std::string_view SkipAssemblyComments(std::string_view text) {
   while (true) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
@@ -43,17 +22,41 @@ std::string_view SkipAssemblyComments(std::string_view text) {
   }
 }
 
-std::string Describe(std::string_view text) {
-  const auto has = [&](std::string_view part) { return text.find(part) != text.npos; };
+// "Op" and a capital, since Slang source can begin with Optional.
+bool IsAssembly(std::string_view text) {
+  const std::string_view code = SkipAssemblyComments(text);
+  const bool has_opcode =
+      code.size() > 2 && code.starts_with("Op") && code[2] >= 'A' && code[2] <= 'Z';
+  return (has_opcode || code.starts_with('%')) && text.find('\0') == text.npos;
+}
+
+// Empty if the text does not look like a shader. The surest signs come first.
+std::string LanguageOf(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  const auto has = [&](std::initializer_list<std::string_view> signs) {
+    return std::ranges::any_of(signs, [&](auto sign) { return text.find(sign) != text.npos; });
+  };
+  if (has({"#version", "#extension"})) return "GLSL";
+  if (has({"@compute", "@fragment", "@vertex", "@group", "var<", "-> f32", "-> f64", "-> vec"}))
+    return "WGSL";
+  if (has({"numthreads", "sv_", "[shader(", "[[vk::", "[differentiable]", "structuredbuffer",
+           "byteaddressbuffer", "cbuffer", "double2", "double3", "double4", "float2", "float3",
+           "float4"})) {
+    return "HLSL or Slang";
+  }
+  if (has({"layout(", "layout (", "gl_", "vec2", "vec3", "vec4"})) return "GLSL";
+  return has({"{"}) && has({"double ", "float ", "void ", "fn "}) ? "shader" : "";
+}
+
+std::string Describe(const std::string& text) {
   if (SkipAssemblyComments(text).empty()) return "it is empty";
   if (text.starts_with("DXBC")) return "it is DXIL or DXBC; compile with dxc -spirv";
-  if (has({"\0", 1})) return "it does not begin with the magic number";
-  if (has("#version")) return "it looks like GLSL source; compile it first";
-  if (has("@compute") || has("@fragment") || has("@vertex")) {
-    return "it looks like WGSL source; compile it first";
-  }
-  if (has("numthreads") || has("SV_")) return "it looks like HLSL or Slang; compile it first";
-  return "it is text, but not SPIR-V assembly";
+  if (text.find('\0') != text.npos) return "it does not begin with the magic number";
+  const std::string language = LanguageOf(text);
+  return language.empty() ? "it is text, but not SPIR-V assembly"
+                          : "it looks like " + language + " source; compile it first";
 }
 
 std::vector<uint32_t> Assemble(const std::string& text, const std::string& target_env) {
@@ -96,6 +99,26 @@ size_t PrintableLength(std::string_view text) {
 
 }  // namespace
 
+std::string PlainText(std::string_view bytes) {
+  std::string text(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  const bool big_endian = bytes.starts_with("\xFE\xFF");
+  if (big_endian || bytes.starts_with("\xFF\xFE")) {
+    std::u16string units;
+    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+      const auto first = static_cast<uint8_t>(bytes[i]);
+      const auto second = static_cast<uint8_t>(bytes[i + 1]);
+      units += static_cast<char16_t>(big_endian ? first << 8 | second : second << 8 | first);
+    }
+    const std::u8string utf8 = std::filesystem::path(units).u8string();
+    text.assign(utf8.begin(), utf8.end());
+  }
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.compare(i, 2, "\r\n") != 0) plain += text[i] == '\r' ? '\n' : text[i];
+  }
+  return plain;
+}
+
 std::vector<uint32_t> DecodeModule(std::string_view bytes, const std::string& target_env) {
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
@@ -105,9 +128,7 @@ std::vector<uint32_t> DecodeModule(std::string_view bytes, const std::string& ta
                              " bytes are not a whole number of words");
   }
   const std::string text = PlainText(bytes);
-  const std::string_view code = SkipAssemblyComments(text);
-  const bool is_assembly = code.starts_with("Op") || code.starts_with('%');
-  if (is_assembly && text.find('\0') == std::string::npos) return Assemble(text, target_env);
+  if (IsAssembly(text)) return Assemble(text, target_env);
   throw std::runtime_error("not SPIR-V (" + Describe(text) + ")");
 }
 

@@ -9,6 +9,10 @@
 
 namespace spirv_fix_f64 {
 
+// A text file as UTF-8 with Unix line ends, also if it has a byte order mark or, as from Windows
+// PowerShell's `>`, is UTF-16.
+std::string PlainText(std::string_view bytes);
+
 // The words of a binary module, in the byte order that it has, or of assembly text. Text without a
 // "; Version:" comment takes the version of `target_env`, or else the newest. Throws
 // std::runtime_error, with what the bytes are instead.

@@ -178,6 +178,63 @@ TEST_F(Cli, TakesOptimizerFlagsInOrder) {
               Output("$fix --loop-unroll-partial=2 --lower-f64-math -Os --outline in.spv -o -"));
 }
 
+TEST_F(Cli, ReadsFlagFilesAsEditorsSaveThem) {
+  WriteSpirv(folder_ / "in.spv", Sample{.debug = "OpName %main \"named\""}.Words());
+  const std::string stripped = Output("$fix --strip-debug in.spv -o -");
+  Write("flags", "# A comment\n--strip-debug\n");
+  for (const char* filter : {R"(tr '\n' '\r')", R"(sed '1s/^/\xEF\xBB\xBF/')", "iconv -t UTF-16"}) {
+    EXPECT_TRUE(Output(std::string("$fix in.spv -o - -Oconfig=<(<flags ") + filter + ")") ==
+                stripped)
+        << filter;
+  }
+}
+
+TEST_F(Cli, SaysWhichNotesAreOnlyForTheMetalSource) {
+  WriteSpirv(folder_ / "in.spv", CompileGlsl(R"(#version 450
+    layout(constant_id = 7) const double scale = 2;
+    layout(binding = 0) buffer Values { double x; };
+    void main() { x *= scale; })"));
+  EXPECT_THAT(Run("$fix in.spv -o out.spv --msl out.metal").err,
+              AllOf(HasSubstr("in the Metal source only, specialization constant 7"),
+                    Not(HasSubstr("VkSpecializationMapEntry"))));
+  EXPECT_THAT(Run("$fix in.spv -o out.spv --msl out.metal --emulate-f64").err,
+              AllOf(HasSubstr("VkSpecializationMapEntry"), Not(HasSubstr("only"))));
+}
+
+TEST_F(Cli, RefusesEveryCutOfAModuleEvenWithoutValidation) {
+  for (const Sample& sample : {kNeedsFixing, Sample{.body = "%y = OpCopyObject %double %x"}}) {
+    const Spirv whole = sample.Words();
+    for (auto end = whole.begin() + 1; end != whole.end(); ++end) {
+      SCOPED_TRACE(std::to_string(end - whole.begin()) + " words");
+      WriteSpirv(folder_ / "cut.spv", {whole.begin(), end});
+      ExpectError("$fix cut.spv --skip-validation -o out.spv", "cut.spv: truncated");
+    }
+  }
+}
+
+TEST_F(Cli, NamesTheLanguageOfSourceWithOrWithoutAnEntryPoint) {
+  const std::pair<std::string, std::string> sources[] = {
+      {"GLSL", "#extension GL_EXT_spirv_intrinsics : require"},
+      {"GLSL", "layout(binding = 0) buffer Values { double x; };"},
+      {"GLSL", "double norm(dvec2 v) { return length(v); }"},
+      {"WGSL", "@compute @workgroup_size(64) fn main() {}"},
+      {"WGSL", "@group(0) @binding(0) var<storage> x: array<f64>;"},
+      {"WGSL", "fn twice(x: f64) -> f64 { return x + x; }"},
+      {"HLSL or Slang", "[NumThreads(64, 1, 1)] void main() {}"},
+      {"HLSL or Slang", "float4 main() : sv_target { return 0; }"},
+      {"HLSL or Slang", "[shader(\"raygeneration\")] void main() {}"},
+      {"HLSL or Slang", "RWStructuredBuffer<double> values;"},
+      {"HLSL or Slang", "Optional<double2> find();"},
+      {"HLSL or Slang", "[Differentiable] double twice(double x) { return x + x; }"},
+      {"shader", "double twice(double x) { return x + x; }"}};
+  for (const auto& [language, source] : sources) {
+    SCOPED_TRACE(source);
+    Write("source", source);
+    ExpectError("$fix source -o out.spv", "looks like " + language + " source; compile it first");
+  }
+  ExpectError("echo Dear reader | $fix - -o out.spv", "it is text, but not SPIR-V assembly");
+}
+
 TEST_F(Cli, ExplainsWrongUsage) {
   ExpectError("$fix", "input is required");
   ExpectError("$fix in.spv", "give -o FILE");

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "spirv-fix-f64/optimizer.h"
+#include "spirv-fix-f64/text.h"
 #include "tools/cli/files.h"
 #include "tools/cli/option_rows.h"
 
@@ -30,8 +31,7 @@ constexpr char kFooter[] =
 
 // Flags apart by white space; # starts a comment.
 Strings ReadConfig(const std::string& name) {
-  std::string text = ReadFile(name);
-  std::istringstream lines(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  std::istringstream lines(PlainText(ReadFile(name)));
   Strings flags;
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line);
