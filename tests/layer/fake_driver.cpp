@@ -26,6 +26,9 @@ void RecordCode(FakeDriver& driver, const Info& info) {
 void RecordLinks(FakeDriver& driver, const void* chain) {
   for (auto* link = static_cast<const VkBaseInStructure*>(chain); link; link = link->pNext) {
     driver.links.push_back(link->sType);
+    if (link->sType == kUnknownStructure) {
+      driver.unknown_links.push_back(*reinterpret_cast<const UnknownStructure*>(link));
+    }
   }
 }
 
@@ -94,6 +97,37 @@ void GetIdentifier(VkDevice device, const VkShaderModuleCreateInfo* info,
   RecordCode(DriverOf(device), *info);
 }
 
+void RecordPipeline(FakeDriver& driver, const VkPipelineCreateInfoKHR* wrapper) {
+  if (!wrapper) return;
+  const void* info = driver.infos = wrapper->pNext;
+  const VkStructureType type = static_cast<const VkBaseInStructure*>(info)->sType;
+  if (type == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO) {
+    Record(driver, *static_cast<const VkComputePipelineCreateInfo*>(info));
+  } else if (type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO) {
+    Record(driver, *static_cast<const VkGraphicsPipelineCreateInfo*>(info));
+  } else {
+    Record(driver, *static_cast<const VkRayTracingPipelineCreateInfoKHR*>(info));
+  }
+}
+
+// The key is all zeros.
+VkResult GetPipelineKey(VkDevice device, const VkPipelineCreateInfoKHR* info,
+                        VkPipelineBinaryKeyKHR* key) {
+  RecordPipeline(DriverOf(device), info);
+  *key = {.keySize = 8};
+  return VK_SUCCESS;
+}
+
+VkResult CreateBinaries(VkDevice device, const VkPipelineBinaryCreateInfoKHR* info, Allocator,
+                        VkPipelineBinaryHandlesInfoKHR* out) {
+  RecordPipeline(DriverOf(device), info->pPipelineCreateInfo);
+  out->pipelineBinaryCount = 1;
+  if (out->pPipelineBinaries) {
+    *out->pPipelineBinaries = reinterpret_cast<VkPipelineBinaryKHR>(device);
+  }
+  return VK_SUCCESS;
+}
+
 // As with the loader, the handles are set before the call.
 VkResult CreateInstance(const VkInstanceCreateInfo*, Allocator, VkInstance*) { return VK_SUCCESS; }
 
@@ -117,6 +151,11 @@ void GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
   GetFeatures(gpu, &features->features);
 }
 
+void GetProperties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties) {
+  *properties = DriverOf(gpu).properties;
+}
+
+// What the caller has put in the structures stands for the driver's answer.
 void GetProperties2(VkPhysicalDevice, VkPhysicalDeviceProperties2*) {}
 
 void GetFormat(VkPhysicalDevice, VkFormat, VkFormatProperties*) {}
@@ -139,6 +178,7 @@ PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
       ENTRY(vkGetPhysicalDeviceFeatures, GetFeatures),
       ENTRY(vkGetPhysicalDeviceFeatures2, GetFeatures2),
       ENTRY(vkGetPhysicalDeviceFeatures2KHR, GetFeatures2),
+      ENTRY(vkGetPhysicalDeviceProperties, GetProperties),
       ENTRY(vkGetPhysicalDeviceProperties2, GetProperties2),
       ENTRY(vkGetPhysicalDeviceFormatProperties, GetFormat),
       ENTRY(vkGetPhysicalDeviceFormatProperties2, GetFormat2),
@@ -152,6 +192,8 @@ PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
       ENTRY(vkCreateGraphicsPipelines, CreatePipelines),
       ENTRY(vkCreateRayTracingPipelinesNV, CreatePipelines),
       ENTRY(vkCreateRayTracingPipelinesKHR, CreateRayTracingPipelines),
+      ENTRY(vkGetPipelineKeyKHR, GetPipelineKey),
+      ENTRY(vkCreatePipelineBinariesKHR, CreateBinaries),
       ENTRY(vkCreateShadersEXT, CreateMany)};
 #undef ENTRY
   const auto found = kFunctions.find(name);
@@ -174,7 +216,9 @@ const VkNegotiateLayerInterface& Layer() {
 
 }  // namespace
 
-FakeDriver::FakeDriver(bool float64, VkDeviceCreateInfo request) : has_float64(float64) {
+FakeDriver::FakeDriver(bool float64, VkDeviceCreateInfo request,
+                       const VkPhysicalDeviceProperties& gpu_properties)
+    : has_float64(float64), properties(gpu_properties) {
   VkLayerInstanceLink instance_link = {.pfnNextGetInstanceProcAddr = GetProcAddr};
   VkLayerInstanceCreateInfo instance_links = {
       VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&instance_link}};

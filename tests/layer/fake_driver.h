@@ -2,12 +2,35 @@
 // driver tells, and covers extensions that none of those at hand has.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "tests/support/files.h"
 #include "tools/layer/vulkan.h"
 
 namespace spirv_fix_f64::test {
+
+#define ON_DEVICE(name, ...) \
+  reinterpret_cast<PFN_##name>(driver.DeviceFunction(#name))(driver.device(), __VA_ARGS__)
+#define ON_GPU(name, ...) \
+  reinterpret_cast<PFN_##name>(driver.InstanceFunction(#name))(driver.gpu(), __VA_ARGS__)
+
+inline constexpr bool kNative = true;
+inline constexpr bool kEmulating = false;
+inline constexpr auto kUnknownStructure = static_cast<VkStructureType>(1999999000);
+
+// A structure that is newer than any headers.
+struct UnknownStructure {
+  VkStructureType sType = kUnknownStructure;
+  const void* pNext = nullptr;
+  std::array<uint32_t, 100> members = {};
+};
+
+inline VkShaderModuleCreateInfo InfoOf(const Spirv& code) {
+  return {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+          .codeSize = code.size() * sizeof(uint32_t),
+          .pCode = code.data()};
+}
 
 class FakeDriver {
  public:
@@ -17,7 +40,8 @@ class FakeDriver {
   };
 
   // Creates an instance, and a device that is asked for `request`.
-  explicit FakeDriver(bool has_float64, VkDeviceCreateInfo request = {});
+  explicit FakeDriver(bool has_float64, VkDeviceCreateInfo request = {},
+                      const VkPhysicalDeviceProperties& gpu_properties = {});
   FakeDriver(const FakeDriver&) = delete;
   ~FakeDriver();
 
@@ -28,6 +52,7 @@ class FakeDriver {
   PFN_vkVoidFunction DeviceFunction(const char* name);
 
   const bool has_float64;
+  const VkPhysicalDeviceProperties properties;
   bool was_asked_for_float64 = false;
   bool was_deferred = false;
   // The create infos of the last call.
@@ -37,6 +62,7 @@ class FakeDriver {
   std::vector<VkVertexInputAttributeDescription> attributes;
   // The links of the device's and the stages' chains.
   std::vector<VkStructureType> links;
+  std::vector<UnknownStructure> unknown_links;
 
   // What a dispatchable handle points to.
   struct Handle {

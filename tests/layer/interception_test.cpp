@@ -16,24 +16,9 @@ using testing::FieldsAre;
 using testing::HasSubstr;
 using Stage = VkPipelineShaderStageCreateInfo;
 
-#define ON_DEVICE(name, ...) \
-  reinterpret_cast<PFN_##name>(driver.DeviceFunction(#name))(driver.device(), __VA_ARGS__)
-#define ON_GPU(name, ...) \
-  reinterpret_cast<PFN_##name>(driver.InstanceFunction(#name))(driver.gpu(), __VA_ARGS__)
-
-constexpr bool kNative = true;
-constexpr bool kEmulating = false;
-constexpr auto kUnknownStructure = static_cast<VkStructureType>(1999999000);
-
 const Spirv& Exp() {
   static const Spirv kCode = ShaderOf("exp(x * scale)");
   return kCode;
-}
-
-VkShaderModuleCreateInfo InfoOf(const Spirv& code) {
-  return {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-          .codeSize = code.size() * sizeof(uint32_t),
-          .pCode = code.data()};
 }
 
 // The handles start as garbage, as a program's may.
@@ -69,8 +54,34 @@ bool CreateShader(FakeDriver& driver, const VkShaderModuleCreateInfo& code,
       [&](auto* out) { return ON_DEVICE(vkCreateShadersEXT, 1, &info, nullptr, out); });
 }
 
-constexpr std::string_view kRoutes[] = {"Module",        "ShaderObject",  "Compute",     "Graphics",
-                                        "ShaderGroupNV", "RayTracingKHR", "RayTracingNV"};
+// Asks for the key of a pipeline, or for its binary from the driver's own cache.
+bool LookUpPipeline(FakeDriver& driver, std::string_view route, const Stage& stage) {
+  VkComputePipelineCreateInfo compute = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = stage};
+  VkGraphicsPipelineCreateInfo graphics = {
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, .stageCount = 1, .pStages = &stage};
+  VkRayTracingPipelineCreateInfoKHR rays = {
+      .sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+      .stageCount = 1,
+      .pStages = &stage};
+  VkPipelineCreateInfoKHR pipeline = {.pNext = &rays};
+  if (route.starts_with("Compute")) pipeline.pNext = &compute;
+  if (route.starts_with("Graphics")) pipeline.pNext = &graphics;
+  if (route.ends_with("Key")) {
+    VkPipelineBinaryKeyKHR key = {};
+    return ON_DEVICE(vkGetPipelineKeyKHR, &pipeline, &key) == VK_SUCCESS;
+  }
+  const VkPipelineBinaryCreateInfoKHR info = {.pPipelineCreateInfo = &pipeline};
+  return Succeeds<VkPipelineBinaryKHR>([&](auto* out) {
+    VkPipelineBinaryHandlesInfoKHR handles = {.pipelineBinaryCount = 1, .pPipelineBinaries = out};
+    return ON_DEVICE(vkCreatePipelineBinariesKHR, &info, nullptr, &handles);
+  });
+}
+
+constexpr std::string_view kRoutes[] = {
+    "Module",        "ShaderObject",   "Compute",         "Graphics",    "ShaderGroupNV",
+    "RayTracingKHR", "RayTracingNV",   "ComputeKey",      "GraphicsKey", "RayTracingKey",
+    "ComputeBinary", "GraphicsBinary", "RayTracingBinary"};
 
 class EveryRoute : public testing::TestWithParam<std::string_view> {
  protected:
@@ -82,6 +93,9 @@ class EveryRoute : public testing::TestWithParam<std::string_view> {
     if (route == "ShaderObject") return CreateShader(driver, code, VK_SHADER_CODE_TYPE_SPIRV_EXT);
     if (route == "Compute") return CreateCompute(driver, stages[1]);
     if (route == "Graphics") return CreateGraphics(driver, {.stageCount = 2, .pStages = stages});
+    if (route.ends_with("Key") || route.ends_with("Binary")) {
+      return LookUpPipeline(driver, route, stages[1]);
+    }
     if (route == "ShaderGroupNV") {
       const VkGraphicsShaderGroupCreateInfoNV group = {.stageCount = 2, .pStages = stages};
       const VkGraphicsPipelineShaderGroupsCreateInfoNV groups = {
@@ -114,8 +128,8 @@ TEST_P(EveryRoute, GivesTheDriverValidCode) {
 }
 
 TEST_P(EveryRoute, LeavesAloneWhatNeedsNoFixEvenIfItIsInvalid) {
-  static const Spirv kLegalDoubles = ShaderOf("sqrt(x)");
-  Spirv unknown_instruction = kLegalDoubles;
+  static const Spirv kOnlyMovesDoubles = ShaderOf("scale");
+  Spirv unknown_instruction = kOnlyMovesDoubles;
   unknown_instruction.push_back(0x1FFF0);
   const Spirv invalid_doubles = Assemble(R"(OpCapability Float64
                                             OpMemoryModel Logical GLSL450
@@ -124,7 +138,7 @@ TEST_P(EveryRoute, LeavesAloneWhatNeedsNoFixEvenIfItIsInvalid) {
   Spirv no_doubles = Assemble("OpCapability Shader");
   no_doubles.resize(100, 0xFFFFFFFF);
   for (const Spirv& code :
-       {kLegalDoubles, unknown_instruction, invalid_doubles, no_doubles, Spirv{1, 2}}) {
+       {kOnlyMovesDoubles, unknown_instruction, invalid_doubles, no_doubles, Spirv{1, 2}}) {
     FakeDriver driver(kNative);
     EXPECT_TRUE(Create(driver, code));
     EXPECT_THAT(driver.codes, ElementsAre(FieldsAre(code.data(), code)));
@@ -194,7 +208,7 @@ TEST(Interception, OffersNoFunctionThatTheDriverLacks) {
 }
 
 TEST(Interception, KeepsTheOtherLinksOfAStagesChain) {
-  VkBaseInStructure after = {kUnknownStructure};
+  const UnknownStructure after;
   VkShaderModuleCreateInfo code = InfoOf(Exp());
   code.pNext = &after;
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo before = {
@@ -207,8 +221,11 @@ TEST(Interception, KeepsTheOtherLinksOfAStagesChain) {
   EXPECT_EQ(before.pNext, &code);
   EXPECT_EQ(code.pCode, Exp().data());
 
-  before.sType = kUnknownStructure;
-  EXPECT_FALSE(CreateCompute(driver, {.pNext = &before}));
+  const UnknownStructure newer = {.pNext = &code, .members = {1, 2, 3}};
+  driver.unknown_links.clear();
+  EXPECT_TRUE(CreateCompute(driver, {.pNext = &newer}));
+  EXPECT_EQ(driver.unknown_links.at(0).members, newer.members);
+  EXPECT_EQ(ValidationErrors(driver.codes.at(1).words), "");
 }
 
 TEST(Interception, DefersRayTracingPipelinesOnlyIfTheyAreUnchanged) {
@@ -228,55 +245,13 @@ TEST(Interception, DefersRayTracingPipelinesOnlyIfTheyAreUnchanged) {
   EXPECT_FALSE(driver.was_deferred);
 }
 
-TEST(Interception, IdentifiesTheFixedCodeUnderItsOwnUuids) {
+TEST(Interception, IdentifiesTheFixedCode) {
   FakeDriver driver(kNative);
   const VkShaderModuleCreateInfo code = InfoOf(Exp());
   VkShaderModuleIdentifierEXT identifier = {};
   CreateModule(driver, code);
   ON_DEVICE(vkGetShaderModuleCreateInfoIdentifierEXT, &code, &identifier);
   EXPECT_EQ(driver.codes.at(0).words, driver.codes.at(1).words);
-
-  VkPhysicalDeviceShaderObjectPropertiesEXT objects = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT};
-  VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT identifiers = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT, &objects};
-  VkPhysicalDeviceProperties2 properties = {.pNext = &identifiers};
-  ON_GPU(vkGetPhysicalDeviceProperties2, &properties);
-  EXPECT_THAT(objects.shaderBinaryUUID, testing::Contains(testing::Ne(0)));
-  EXPECT_THAT(identifiers.shaderModuleIdentifierAlgorithmUUID, testing::Contains(testing::Ne(0)));
-}
-
-TEST(Emulation, AdvertisesFloat64) {
-  FakeDriver driver(kEmulating);
-  std::array<VkPhysicalDeviceFeatures2, 3> answers = {};
-  ON_GPU(vkGetPhysicalDeviceFeatures, &answers[0].features);
-  ON_GPU(vkGetPhysicalDeviceFeatures2, &answers[1]);
-  ON_GPU(vkGetPhysicalDeviceFeatures2KHR, &answers[2]);
-  for (const auto& answer : answers) EXPECT_TRUE(answer.features.shaderFloat64);
-}
-
-TEST(Emulation, AsksOnlyADriverThatHasFloat64ForIt) {
-  // These are in read-only memory.
-  static const VkPhysicalDeviceFeatures2 kFeatures = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-      .features = {.shaderFloat64 = VK_TRUE}};
-  static const VkPhysicalDevice16BitStorageFeatures kKnown = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES,
-      const_cast<VkPhysicalDeviceFeatures2*>(&kFeatures)};
-  VkPhysicalDeviceFeatures2 writable = kFeatures;
-  const VkBaseInStructure unknown = {kUnknownStructure,
-                                     reinterpret_cast<VkBaseInStructure*>(&writable)};
-  for (const VkDeviceCreateInfo& request :
-       {VkDeviceCreateInfo{.pEnabledFeatures = &kFeatures.features},
-        VkDeviceCreateInfo{.pNext = &kFeatures}, VkDeviceCreateInfo{.pNext = &kKnown},
-        VkDeviceCreateInfo{.pNext = &unknown}}) {
-    const FakeDriver native(kNative, request);
-    const FakeDriver emulating(kEmulating, request);
-    EXPECT_TRUE(native.was_asked_for_float64);
-    EXPECT_FALSE(emulating.was_asked_for_float64);
-    EXPECT_EQ(emulating.links, native.links);
-  }
-  EXPECT_TRUE(writable.features.shaderFloat64);
 }
 
 TEST(Emulation, SplitsTheMapEntriesOfDoublesWhileTheirModuleLives) {

@@ -135,8 +135,35 @@ TEST(Layer, EmulatesVertexAttributesOfDoubles) {
 TEST(Layer, FixesAModuleOnceForManyInstancesAndThreads) {
   const ProcessResult result = RunExp({TOOL, "run", "--verbose", "--"}, Lavapipe(), "threads");
   EXPECT_TRUE(PrintsExp(result, 6));
-  EXPECT_THAT(result.err, HasSubstr("1 fixed"));
-  EXPECT_EQ(result.err.find("1 fixed"), result.err.rfind("1 fixed"));
+  EXPECT_THAT(result.err, testing::ContainsRegex("bytes: [0-9]+ fixed"));
+  EXPECT_EQ(result.err.find("module of"), result.err.rfind("module of"));
+}
+
+TEST(Run, TellsNothingToFixFromNoVulkanAtAll) {
+  const std::string without_vulkan = RunProcess({TOOL, "run", "--verbose", "true"}).err;
+  EXPECT_THAT(without_vulkan, testing::MatchesRegex("[^\n]*never saw a Vulkan instance[^\n]*\n"));
+  EXPECT_THAT(RunClient({TOOL, "run", "--verbose"}, Lavapipe(), "module", ShaderOf("scale")).err,
+              testing::ContainsRegex("\nspirv-fix-f64: found a Vulkan instance\n.*nothing to fix"));
+}
+
+// The low half of a product is lost unless the Fma is fused.
+TEST(Layer, KnowsWhetherTheRealDriverSplitsFma) {
+  const Spirv code = ShaderOf(
+      "x; precise double p = (x + scale) * scale, e = fma(x + scale, scale, -p); data.x = e");
+  for (const Driver& driver : DriversWithDoubles()) {
+    const bool splits = std::stod(RunClient({}, driver, "module", code).out) == 0;
+    const std::string log = RunClient({TOOL, "run", "--verbose"}, driver, "module", code).err;
+    EXPECT_EQ(log.find("--device=lavapipe") != std::string::npos, splits) << driver << log;
+  }
+}
+
+TEST(Run, TakesTheDeviceInEitherSpellingAndChecksIt) {
+  const Strings print = {"printenv", "SPIRV_FIX_F64_DEVICE"};
+  EXPECT_EQ(RunOrThrow({TOOL, "run", "--device=nvidia", print[0], print[1]}), "nvidia\n");
+  EXPECT_EQ(RunOrThrow({TOOL, "run", "--device", "nvidia", print[0], print[1]}), "nvidia\n");
+  const ProcessResult mistyped = RunProcess({TOOL, "run", "--device=nvidea", "true"});
+  EXPECT_EQ(mistyped.exit_code, 2);
+  EXPECT_THAT(mistyped.err, HasSubstr("unknown device 'nvidea'"));
 }
 
 TEST(Layer, FailsCreationWithAMessage) {

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -112,41 +113,83 @@ void EnableLayer() {
   PrependToVariable("VK_INSTANCE_LAYERS", kLayerName);
 }
 
-// Returns false if the flags only asked for help.
-bool ApplyFlags(std::span<char*> flags) {
+// A mistyped value would otherwise show only as a refused shader, deep inside the program.
+void CheckOptions(const Options& options) {
+  const CheckResult result =
+      check(DecodeModule("OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450"),
+            options);
+  if (!result.ok()) throw std::runtime_error(result.error);
+}
+
+bool TakesValue(std::string_view flag) {
+  return std::ranges::any_of(OptionTable(), [&](const OptionRow& row) {
+    return row.flag == flag && row.value_name != nullptr;
+  });
+}
+
+// The number of words before the command or its "--".
+size_t CountFlags(std::span<char*> arguments) {
+  size_t count = 0;
+  while (count < arguments.size()) {
+    const std::string_view word = arguments[count];
+    if (word == "--" || !word.starts_with('-')) break;
+    count += TakesValue(word) ? 2 : 1;
+  }
+  return std::min(count, arguments.size());
+}
+
+struct Flags {
+  Options options;
+  bool verbose = false;
+};
+
+// Sets the layer's variables. Returns nothing if the words only asked for help.
+std::optional<Flags> ApplyFlags(std::span<char*> words) {
+  Flags flags;
   CLI::App app("Runs a Vulkan program with its shaders' doubles fixed.", "spirv-fix-f64 run");
   app.footer(
       "After the options: [--] COMMAND [ARGUMENT...]\n"
       "Exit status: the command's; 127 if it is not found, 126 if it cannot be run.");
   for (const OptionRow& row : OptionTable()) {
     if (row.variable == nullptr) continue;
-    AddOption(app, row, [&](const std::string& value) { SetVariable(row.variable, value); });
+    AddOption(app, row, [&](const std::string& value) {
+      row.set(flags.options, value);
+      SetVariable(row.variable, value);
+    });
   }
-  app.add_flag_callback(
-      "--verbose", [] { SetVariable(layer::kVerboseVariable, "1"); },
-      "Say on standard error what is fixed");
+  app.add_flag("--verbose", flags.verbose, "Say on standard error what the layer sees and fixes");
   try {
-    app.parse(std::vector<std::string>(flags.rbegin(), flags.rend()));
-    return true;
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::Success& answer) {
     app.exit(answer);
-    return false;
+    return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(error.what() + std::string("; see run --help"));
   }
+  if (flags.verbose) SetVariable(layer::kVerboseVariable, "1");
+  return flags;
 }
 
 }  // namespace
 
 int RunUnderLayer(std::span<char*> arguments) {
   // CLI11 never sees the command, whose words it would reinterpret.
-  auto start = std::ranges::find_if(
-      arguments, [](std::string_view word) { return word == "--" || !word.starts_with('-'); });
-  if (!ApplyFlags({arguments.begin(), start})) return 0;
+  const std::span<char*> words = arguments.first(CountFlags(arguments));
+  const std::optional<Flags> flags = ApplyFlags(words);
+  if (!flags) return 0;
+  CheckOptions(flags->options);
+  auto start = arguments.begin() + std::ssize(words);
   if (start != arguments.end() && std::string_view(*start) == "--") ++start;
   if (start == arguments.end()) throw std::runtime_error("nothing to run: give run -- COMMAND");
 
   EnableLayer();
+  // This process becomes the command, so nothing is left to report on it afterwards.
+  if (flags->verbose) {
+    std::fprintf(stderr,
+                 "spirv-fix-f64: starting %s; if no more lines follow from the layer, it never saw "
+                 "a Vulkan instance\n",
+                 Printable(*start).c_str());
+  }
   Become({start, arguments.end()});
   const int cause = errno;
   std::fprintf(stderr, "spirv-fix-f64: error: cannot run %s: %s\n", Printable(*start).c_str(),

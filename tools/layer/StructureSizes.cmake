@@ -1,5 +1,7 @@
 # Writes a `case` with the size of each structure of vulkan_core.h that has a VkStructureType.
 # The two names differ only in case and underscores: VkSubmitInfo2, VK_STRUCTURE_TYPE_SUBMIT_INFO_2.
+# The headers map a type to its structure only at compile time, and Vulkan-Utility-Libraries' copy
+# of a chain drops the structures that it does not know.
 function(write_structure_sizes header output)
   file(STRINGS ${header} lines REGEX "^typedef struct Vk[A-Za-z0-9]+ {|^ +VK_STRUCTURE_TYPE_.* = [0-9]+,")
   foreach(line IN LISTS lines)

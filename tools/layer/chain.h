@@ -31,11 +31,12 @@ class Copies {
     return static_cast<T*>(CopyBytes(items, count * sizeof(T)));
   }
 
-  // Puts `replacement` in the place of `link`, by copying the links before it. Returns false, with
-  // `chain` unchanged, if one of those is newer than the headers, so that its size is unknown.
-  [[nodiscard]] bool Replace(const void*& chain, const void* link, const void* replacement);
+  // `chain` with `replacement` in the place of `link`, and copies of the links before it. Throws if
+  // one of those is newer than the headers and the system offers no safe way to read it.
+  const void* WithReplaced(const void* chain, const void* link, const void* replacement);
 
  private:
+  VkBaseInStructure* CopyLink(const VkBaseInStructure& link);
   void* CopyBytes(const void* bytes, size_t size);
 
   std::vector<std::unique_ptr<std::byte[]>> blocks_;

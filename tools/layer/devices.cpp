@@ -1,13 +1,13 @@
-// Instances and devices. Every device seems to have shaderFloat64; one that lacks it emulates.
+// The making and destroying of instances and devices.
 
-#include <cstdlib>
+#include <cstdio>
+#include <exception>
 #include <new>
-#include <utility>
 
 #include "tools/layer/chain.h"
+#include "tools/layer/gpu.h"
 #include "tools/layer/hooks.h"
 #include "tools/layer/objects.h"
-#include "tools/layer/vertex_input.h"
 
 namespace spirv_fix_f64::layer {
 namespace {
@@ -32,7 +32,9 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
   if (const VkResult result = create(info, allocator, instance); result != VK_SUCCESS)
     return result;
   try {
-    Instances::Add(std::make_unique<Instance>(*instance, next, ReadSettings()));
+    const Settings settings = ReadSettings();
+    Instances::Add(std::make_unique<Instance>(*instance, next, settings));
+    if (settings.verbose) std::fputs("spirv-fix-f64: found a Vulkan instance\n", stderr);
     return VK_SUCCESS;
   } catch (const std::bad_alloc&) {
     reinterpret_cast<PFN_vkDestroyInstance>(next(*instance, "vkDestroyInstance"))(*instance,
@@ -46,79 +48,7 @@ VKAPI_ATTR void VKAPI_CALL DestroyInstance(VkInstance instance,
   if (instance) Instances::Remove(instance)->vkDestroyInstance(instance, allocator);
 }
 
-VKAPI_ATTR void VKAPI_CALL GetFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
-  Instances::Find(gpu).vkGetPhysicalDeviceFeatures(gpu, features);
-  features->shaderFloat64 = VK_TRUE;
-}
-
-template <auto kNext>
-VKAPI_ATTR void VKAPI_CALL GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
-  (Instances::Find(gpu).*kNext)(gpu, features);
-  features->features.shaderFloat64 = VK_TRUE;
-}
-
-bool HasFloat64(VkPhysicalDevice gpu) {
-  VkPhysicalDeviceFeatures native;
-  Instances::Find(gpu).vkGetPhysicalDeviceFeatures(gpu, &native);
-  return native.shaderFloat64;
-}
-
-bool Emulates(VkPhysicalDevice gpu) {
-  return Instances::Find(gpu).settings.options.emulate_f64 || !HasFloat64(gpu);
-}
-
-VkFormatFeatureFlags AddedBufferFeatures(VkPhysicalDevice gpu, VkFormat format) {
-  return DoublesIn(format) > 0 && Emulates(gpu) ? VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT : 0;
-}
-
-VKAPI_ATTR void VKAPI_CALL GetFormat(VkPhysicalDevice gpu, VkFormat format,
-                                     VkFormatProperties* properties) {
-  Instances::Find(gpu).vkGetPhysicalDeviceFormatProperties(gpu, format, properties);
-  properties->bufferFeatures |= AddedBufferFeatures(gpu, format);
-}
-
-template <auto kNext>
-VKAPI_ATTR void VKAPI_CALL GetFormat2(VkPhysicalDevice gpu, VkFormat format,
-                                      VkFormatProperties2* properties) {
-  (Instances::Find(gpu).*kNext)(gpu, format, properties);
-  const VkFormatFeatureFlags added = AddedBufferFeatures(gpu, format);
-  properties->formatProperties.bufferFeatures |= added;
-  if (auto* wide = FindInOutput<VkFormatProperties3>(properties->pNext,
-                                                     VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)) {
-    wide->bufferFeatures |= added;
-  }
-}
-
-void MarkAsOurs(std::span<uint8_t, VK_UUID_SIZE> uuid, const Settings& settings) {
-  constexpr std::string_view kMark = "fix-f64 " LAYER_VERSION;
-  for (size_t i = 0; i < kMark.size(); ++i) uuid[i % uuid.size()] ^= kMark[i];
-  uuid.back() ^= (settings.options.emulate_f64 ? 1 : 0) | (settings.options.widen ? 2 : 0);
-}
-
-// Module identifiers and shader binaries stand in for SPIR-V that the layer never sees. A program
-// keeps them only while these UUIDs stay the same, so it drops those it saved without the layer.
-template <auto kNext>
-VKAPI_ATTR void VKAPI_CALL GetProperties2(VkPhysicalDevice gpu,
-                                          VkPhysicalDeviceProperties2* properties) {
-  using Identifiers = VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT;
-  using ShaderObjects = VkPhysicalDeviceShaderObjectPropertiesEXT;
-  const Instance& instance = Instances::Find(gpu);
-  (instance.*kNext)(gpu, properties);
-  if (auto* identifiers = FindInOutput<Identifiers>(
-          properties->pNext,
-          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT)) {
-    MarkAsOurs(identifiers->shaderModuleIdentifierAlgorithmUUID, instance.settings);
-  }
-  if (auto* objects = FindInOutput<ShaderObjects>(
-          properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT)) {
-    MarkAsOurs(objects->shaderBinaryUUID, instance.settings);
-  }
-}
-
-// Calls `create` with `info`, less its request for shaderFloat64.
-template <typename Create>
-VkResult CreateWithoutFloat64(VkDeviceCreateInfo info, const Create& create) {
-  Copies copies;
+VkDeviceCreateInfo WithoutFloat64(VkDeviceCreateInfo info, Copies& copies) {
   if (info.pEnabledFeatures) {
     VkPhysicalDeviceFeatures* features = copies.Of(info.pEnabledFeatures);
     features->shaderFloat64 = VK_FALSE;
@@ -126,22 +56,18 @@ VkResult CreateWithoutFloat64(VkDeviceCreateInfo info, const Create& create) {
   }
   const auto* chained = FindInChain<VkPhysicalDeviceFeatures2>(
       info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-  if (!chained) return create(info);
-
-  static std::mutex in_place_mutex;
-  std::unique_lock lock(in_place_mutex);
-  VkPhysicalDeviceFeatures2* copy = copies.Of(chained);
-  const bool requested = std::exchange(copy->features.shaderFloat64, VK_FALSE);
-  if (!requested || copies.Replace(info.pNext, chained, copy)) {
-    lock.unlock();
-    return create(info);
+  if (chained && chained->features.shaderFloat64) {
+    VkPhysicalDeviceFeatures2* copy = copies.Of(chained);
+    copy->features.shaderFloat64 = VK_FALSE;
+    info.pNext = copies.WithReplaced(info.pNext, chained, copy);
   }
-  // It stands behind a structure that cannot be copied. Only the program's own one is left.
-  VkBool32& request = const_cast<VkPhysicalDeviceFeatures2*>(chained)->features.shaderFloat64;
-  request = VK_FALSE;
-  const VkResult result = create(info);
-  request = VK_TRUE;
-  return result;
+  return info;
+}
+
+void Announce(VkPhysicalDevice gpu, const Options& options) {
+  std::fprintf(stderr, "spirv-fix-f64: fixing for %s with --device=%s%s\n",
+               PropertiesOf(gpu).deviceName, options.device.c_str(),
+               options.emulate_f64 ? " --emulate-f64" : "");
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
@@ -151,25 +77,27 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDevice
   const VkLayerDeviceLink link =
       TakeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
   const auto next = link.pfnNextGetDeviceProcAddr;
-  const auto create = [&](const VkDeviceCreateInfo& request) {
-    return reinterpret_cast<PFN_vkCreateDevice>(link.pfnNextGetInstanceProcAddr(
-        instance.handle, "vkCreateDevice"))(gpu, &request, allocator, device);
-  };
-  Settings settings = instance.settings;
-  settings.options.emulate_f64 = Emulates(gpu);
+  const auto create = reinterpret_cast<PFN_vkCreateDevice>(
+      link.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
 
   VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
   try {
-    result = HasFloat64(gpu) ? create(*info) : CreateWithoutFloat64(*info, create);
-    if (result == VK_SUCCESS) {
-      Devices::Add(std::make_unique<Device>(*device, next, settings));
-    }
+    const Settings settings = SettingsFor(gpu);
+    if (settings.verbose) Announce(gpu, settings.options);
+    Copies copies;
+    const VkDeviceCreateInfo request =
+        DriverHasFloat64(gpu) ? *info : WithoutFloat64(*info, copies);
+    result = create(gpu, &request, allocator, device);
+    if (result == VK_SUCCESS) Devices::Add(std::make_unique<Device>(*device, next, settings));
     return result;
   } catch (const std::bad_alloc&) {
     if (result == VK_SUCCESS) {
       reinterpret_cast<PFN_vkDestroyDevice>(next(*device, "vkDestroyDevice"))(*device, allocator);
     }
     return VK_ERROR_OUT_OF_HOST_MEMORY;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "spirv-fix-f64: cannot emulate shaderFloat64: %s\n", error.what());
+    return VK_ERROR_FEATURE_NOT_PRESENT;
   }
 }
 
@@ -183,20 +111,6 @@ std::span<const Hook> DeviceHooks() {
   static const Hook kHooks[] = {
       LAYER_HOOK(vkCreateInstance, CreateInstance),
       LAYER_HOOK(vkDestroyInstance, DestroyInstance),
-      LAYER_HOOK(vkGetPhysicalDeviceFeatures, GetFeatures),
-      LAYER_HOOK(vkGetPhysicalDeviceFeatures2,
-                 GetFeatures2<&Instance::vkGetPhysicalDeviceFeatures2>),
-      LAYER_HOOK(vkGetPhysicalDeviceFeatures2KHR,
-                 GetFeatures2<&Instance::vkGetPhysicalDeviceFeatures2KHR>),
-      LAYER_HOOK(vkGetPhysicalDeviceProperties2,
-                 GetProperties2<&Instance::vkGetPhysicalDeviceProperties2>),
-      LAYER_HOOK(vkGetPhysicalDeviceProperties2KHR,
-                 GetProperties2<&Instance::vkGetPhysicalDeviceProperties2KHR>),
-      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties, GetFormat),
-      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties2,
-                 GetFormat2<&Instance::vkGetPhysicalDeviceFormatProperties2>),
-      LAYER_HOOK(vkGetPhysicalDeviceFormatProperties2KHR,
-                 GetFormat2<&Instance::vkGetPhysicalDeviceFormatProperties2KHR>),
       LAYER_HOOK(vkCreateDevice, CreateDevice),
       LAYER_HOOK(vkDestroyDevice, DestroyDevice),
   };

@@ -8,33 +8,79 @@
 #include <string>
 #include <unordered_map>
 
+#include "tools/cli/report.h"
+
 namespace spirv_fix_f64::layer {
 namespace {
 
 using Fixed = std::shared_ptr<const FixResult>;
 
-// Does not validate: what else is wrong with a module that needs no fix is the driver's business.
-bool NeedsFix(std::span<const uint32_t> module, Options options) {
-  if (options.emulate_f64) return true;
+constexpr char kNothingToFix[] = "nothing to fix";
+
+void Say(const std::string& line) { std::fprintf(stderr, "spirv-fix-f64: %s\n", line.c_str()); }
+
+void Log(std::span<const uint32_t> module, const Settings& settings, const std::string& outcome) {
+  if (settings.verbose)
+    Say("module of " + std::to_string(module.size_bytes()) + " bytes: " + outcome);
+}
+
+// One line for each kind of finding that loses digits and that only the user can do something
+// about.
+void MentionWhatIsLeft(const std::vector<Finding>& findings) {
+  for (const auto kind : {Finding::Kind::kNarrowed, Finding::Kind::kFloatConstant}) {
+    const auto is_left = [&](const Finding& one) { return one.kind == kind && !one.is_selected; };
+    const auto count = std::ranges::count_if(findings, is_left);
+    if (count == 0) continue;
+    Say(DescribeFinding(*std::ranges::find_if(findings, is_left)) +
+        (count > 1 ? ", and " + std::to_string(count - 1) + " more like it" : ""));
+  }
+}
+
+// Capabilities are the first instructions after the header, and have two words each.
+bool DeclaresFloat64(std::span<const uint32_t> module) {
+  constexpr size_t kHeaderWords = 5;
+  constexpr uint32_t kOpCapability = 0x00020011;
+  constexpr uint32_t kFloat64 = 10;
+  for (size_t i = kHeaderWords; i + 1 < module.size() && module[i] == kOpCapability; i += 2) {
+    if (module[i + 1] == kFloat64) return true;
+  }
+  return false;
+}
+
+// After a failed fix, throws unless the driver can take the original. That is not validated: what
+// else is wrong with it is the driver's business.
+void AcceptOriginal(std::span<const uint32_t> module, const Settings& settings,
+                    const std::string& error) {
+  Options options = settings.options;
+  if (options.emulate_f64 && DeclaresFloat64(module)) throw std::runtime_error(error);
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
-  if (!checked.ok()) throw std::runtime_error(checked.error);
-  return std::ranges::any_of(checked.findings, &Finding::is_selected);
+  if (!checked.ok() || std::ranges::any_of(checked.findings, &Finding::is_illegal)) {
+    throw std::runtime_error(error);
+  }
+  if (std::ranges::any_of(checked.findings, &Finding::is_selected)) {
+    Say("passing on unchanged a shader whose doubles are legal, but may lose digits: " + error);
+  } else {
+    Log(module, settings, kNothingToFix);
+  }
+  MentionWhatIsLeft(checked.findings);
 }
 
 Fixed Fix(std::span<const uint32_t> module, const Settings& settings) {
-  if (!NeedsFix(module, settings.options)) return nullptr;
   FixResult result = fix(module, settings.options);
-  if (!result.ok()) throw std::runtime_error(result.error);
-  if (!result.changed) return nullptr;
-  if (!result.unvalidated.empty()) {
-    std::fprintf(stderr, "spirv-fix-f64: note: a shader was fixed, but %s\n",
-                 result.unvalidated.c_str());
+  if (!result.ok()) {
+    AcceptOriginal(module, settings, result.error);
+    return nullptr;
   }
-  if (settings.verbose) {
-    std::fprintf(stderr, "spirv-fix-f64: module of %zu bytes: %zu fixed%s\n", module.size_bytes(),
-                 result.fixed.size(), result.emulated ? ", doubles emulated" : "");
+  MentionWhatIsLeft(result.left);
+  if (!result.changed) {
+    Log(module, settings, kNothingToFix);
+    return nullptr;
   }
+  if (!result.unvalidated.empty()) Say("note: a shader was fixed, but " + result.unvalidated);
+  Log(module, settings,
+      std::to_string(result.fixed.size()) + " fixed" +
+          (result.emulated ? ", doubles emulated" : ""));
   return std::make_shared<FixResult>(std::move(result));
 }
 
@@ -87,7 +133,10 @@ class Cache {
 }  // namespace
 
 Fixed FixIfNeeded(std::span<const uint32_t> module, const Settings& settings) {
-  if (!MayNeedFix(module, settings.options)) return nullptr;
+  if (!MayNeedFix(module, settings.options)) {
+    Log(module, settings, kNothingToFix);
+    return nullptr;
+  }
   // Never destroyed: other threads may still compile while the program exits.
   static Cache& cache = *new Cache;
   return cache.Get(module, settings);

@@ -10,7 +10,8 @@
 
 namespace spirv_fix_f64::layer {
 
-// Null if the module can go to the driver as it is. Throws if it needs a fix and cannot get it.
+// Null if the module goes to the driver as it is. Throws if it is illegal or needs emulation, and
+// cannot be fixed.
 std::shared_ptr<const FixResult> FixIfNeeded(std::span<const uint32_t> module,
                                              const Settings& settings);
 

@@ -17,8 +17,10 @@ struct Hook {
 #define LAYER_HOOK(name, function) \
   Hook { #name, reinterpret_cast<PFN_vkVoidFunction>(PFN_##name{function}) }
 
-// Instances, physical devices, and the making and destroying of devices.
+// The making and destroying of instances and devices.
 std::span<const Hook> DeviceHooks();
+// The features and properties of physical devices.
+std::span<const Hook> QueryHooks();
 // Everything that takes SPIR-V.
 std::span<const Hook> ShaderHooks();
 // Commands, which cost nothing on a device that does not emulate, since it does not get these.

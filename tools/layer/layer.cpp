@@ -33,7 +33,7 @@ PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next,
   const Hook lookups[] = {LAYER_HOOK(vkGetInstanceProcAddr, GetInstanceProcAddr),
                           LAYER_HOOK(vkGetDeviceProcAddr, GetDeviceProcAddr)};
   for (const auto hooks :
-       {std::span<const Hook>(lookups), DeviceHooks(), ShaderHooks(), more_hooks}) {
+       {std::span<const Hook>(lookups), DeviceHooks(), QueryHooks(), ShaderHooks(), more_hooks}) {
     const auto hook = std::ranges::find(hooks, name, &Hook::name);
     if (hook != hooks.end()) return hook->function;
   }

@@ -27,6 +27,7 @@ struct Instance {
   NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties);
   NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties2);
   NEXT_FUNCTION(vkGetPhysicalDeviceFormatProperties2KHR);
+  NEXT_FUNCTION(vkGetPhysicalDeviceProperties);
   NEXT_FUNCTION(vkGetPhysicalDeviceProperties2);
   NEXT_FUNCTION(vkGetPhysicalDeviceProperties2KHR);
 };
@@ -71,6 +72,8 @@ struct Device {
   NEXT_FUNCTION(vkCreateRayTracingPipelinesKHR);
   NEXT_FUNCTION(vkCreateRayTracingPipelinesNV);
   NEXT_FUNCTION(vkCreateShadersEXT);
+  NEXT_FUNCTION(vkGetPipelineKeyKHR);
+  NEXT_FUNCTION(vkCreatePipelineBinariesKHR);
   NEXT_FUNCTION(vkCmdSetVertexInputEXT);
 };
 

@@ -43,11 +43,7 @@ bool Rewriter::RewriteInChain(const void*& chain, VkStructureType type) {
   const auto* original = FindInChain<Structure>(chain, type);
   const auto* rewritten = Rewritten(original);
   if (rewritten == original) return false;
-  if (!copies_.Replace(chain, original, rewritten)) {
-    throw std::runtime_error(
-        "its code is chained behind a structure that the layer does not know; build the layer "
-        "with newer Vulkan headers");
-  }
+  chain = copies_.WithReplaced(chain, original, rewritten);
   return true;
 }
 
@@ -95,6 +91,17 @@ void Rewriter::Rewrite(VkPipelineVertexInputStateCreateInfo& info) {
   info.vertexAttributeDescriptionCount = static_cast<uint32_t>(words.size());
   info.pVertexAttributeDescriptions = copies_.Of(words.data(), words.size());
   ++changes_;
+}
+
+void Rewriter::Rewrite(VkPipelineCreateInfoKHR& info) {
+  const void* pipeline = info.pNext;
+  RewriteInChain<VkComputePipelineCreateInfo>(pipeline,
+                                              VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
+  RewriteInChain<VkGraphicsPipelineCreateInfo>(pipeline,
+                                               VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
+  RewriteInChain<VkRayTracingPipelineCreateInfoKHR>(
+      pipeline, VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR);
+  info.pNext = const_cast<void*>(pipeline);
 }
 
 // An emulated double is two 32-bit constants. Their entries point into the program's own data.

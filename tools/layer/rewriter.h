@@ -37,6 +37,10 @@ class Rewriter {
   void Rewrite(VkGraphicsPipelineShaderGroupsCreateInfoNV& info) {
     info.pGroups = Rewritten(info.pGroups, info.groupCount);
   }
+  void Rewrite(VkPipelineCreateInfoKHR& info);
+  void Rewrite(VkPipelineBinaryCreateInfoKHR& info) {
+    info.pPipelineCreateInfo = Rewritten(info.pPipelineCreateInfo);
+  }
   // Ray tracing pipelines and shader groups.
   template <typename Info>
   void Rewrite(Info& info) {

@@ -1,7 +1,9 @@
 #include "tools/layer/settings.h"
 
 #include <cstdlib>
+#include <random>
 #include <string_view>
+#include <vector>
 
 #include "spirv-fix-f64/option_table.h"
 
@@ -15,6 +17,14 @@ std::string_view ValueOf(const char* variable) {
 }
 
 }  // namespace
+
+// The C++ standard fixes what seed_seq makes of its input, so every run gets the same mark.
+void Settings::Mark(std::span<uint8_t> identity) const {
+  const std::string text = LAYER_VERSION ";" + Key();
+  std::vector<uint32_t> mark(identity.size());
+  std::seed_seq(text.begin(), text.end()).generate(mark.begin(), mark.end());
+  for (size_t i = 0; i < mark.size(); ++i) identity[i] ^= static_cast<uint8_t>(mark[i]);
+}
 
 Settings ReadSettings() {
   Settings settings;

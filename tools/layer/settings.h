@@ -1,6 +1,8 @@
 // The layer's settings, which reach it through the environment. `run` has a flag for each.
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 
 #include "spirv-fix-f64/fix.h"
@@ -16,7 +18,10 @@ struct Settings {
   std::string source;
 
   // Equal where the two would fix a module in the same way.
-  std::string Key() const { return source + (options.emulate_f64 ? "e" : "n"); }
+  std::string Key() const { return source + options.device + (options.emulate_f64 ? ";e" : ";n"); }
+
+  // Changes a driver's UUID or key in a way that depends on Key() and on the layer's version.
+  void Mark(std::span<uint8_t> identity) const;
 };
 
 Settings ReadSettings();

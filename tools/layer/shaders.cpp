@@ -107,6 +107,31 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateShaders(VkDevice handle, uint32_t count,
   return CreateOrRefuse(handle, std::span(shaders, count), VK_ERROR_INITIALIZATION_FAILED, create);
 }
 
+// A program finds its saved binaries by these keys. Without `info` it asks for the global key, and
+// must drop them all when that changes.
+VKAPI_ATTR VkResult VKAPI_CALL GetPipelineKey(VkDevice handle, const VkPipelineCreateInfoKHR* info,
+                                              VkPipelineBinaryKeyKHR* key) {
+  const auto get = [&](Device& device, Rewriter& rewriter) {
+    const VkResult result = device.vkGetPipelineKeyKHR(handle, rewriter.Rewritten(info), key);
+    if (result == VK_SUCCESS) device.settings.Mark({key->key, key->keySize});
+    return result;
+  };
+  return CreateOrRefuse(handle, std::span(&key->keySize, 1), VK_ERROR_UNKNOWN, get);
+}
+
+// The driver may look a create info up in a cache of its own, which also holds unfixed code.
+VKAPI_ATTR VkResult VKAPI_CALL CreatePipelineBinaries(VkDevice handle,
+                                                      const VkPipelineBinaryCreateInfoKHR* info,
+                                                      const VkAllocationCallbacks* allocator,
+                                                      VkPipelineBinaryHandlesInfoKHR* out) {
+  const auto create = [&](Device& device, Rewriter& rewriter) {
+    return device.vkCreatePipelineBinariesKHR(handle, rewriter.Rewritten(info), allocator, out);
+  };
+  const std::span binaries(out->pPipelineBinaries,
+                           out->pPipelineBinaries ? out->pipelineBinaryCount : 0);
+  return CreateOrRefuse(handle, binaries, VK_ERROR_INITIALIZATION_FAILED, create);
+}
+
 VKAPI_ATTR void VKAPI_CALL SetVertexInput(VkCommandBuffer commands, uint32_t binding_count,
                                           const VkVertexInputBindingDescription2EXT* bindings,
                                           uint32_t count,
@@ -141,6 +166,8 @@ std::span<const Hook> ShaderHooks() {
                  CreatePipelines<&Device::vkCreateRayTracingPipelinesNV>),
       LAYER_HOOK(vkCreateRayTracingPipelinesKHR, CreateRayTracingPipelines),
       LAYER_HOOK(vkCreateShadersEXT, CreateShaders),
+      LAYER_HOOK(vkGetPipelineKeyKHR, GetPipelineKey),
+      LAYER_HOOK(vkCreatePipelineBinariesKHR, CreatePipelineBinaries),
   };
   return kHooks;
 }

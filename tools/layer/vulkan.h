@@ -1,5 +1,5 @@
-// Vulkan's headers, with VK_EXT_shader_object even where they predate it (1.3.246): a driver can
-// be newer than the headers, and a shader that passed the layer by would compute garbage.
+// Vulkan's headers, with VK_EXT_shader_object and VK_KHR_pipeline_binary even where they predate
+// them: a driver can be newer, and a shader that passed the layer by would compute garbage.
 #pragma once
 
 #include <vulkan/vk_layer.h>
@@ -43,4 +43,44 @@ struct VkShaderCreateInfoEXT {
 using PFN_vkCreateShadersEXT = VkResult(VKAPI_PTR*)(VkDevice, uint32_t,
                                                     const VkShaderCreateInfoEXT*,
                                                     const VkAllocationCallbacks*, VkShaderEXT*);
+#endif
+
+#ifndef VK_KHR_pipeline_binary
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkPipelineBinaryKHR)
+
+struct VkPipelineBinaryKeysAndDataKHR;
+
+struct VkPipelineBinaryKeyKHR {
+  VkStructureType sType;
+  void* pNext;
+  uint32_t keySize;
+  uint8_t key[32];
+};
+
+struct VkPipelineCreateInfoKHR {
+  VkStructureType sType;
+  void* pNext;
+};
+
+struct VkPipelineBinaryCreateInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  const VkPipelineBinaryKeysAndDataKHR* pKeysAndDataInfo;
+  VkPipeline pipeline;
+  const VkPipelineCreateInfoKHR* pPipelineCreateInfo;
+};
+
+struct VkPipelineBinaryHandlesInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  uint32_t pipelineBinaryCount;
+  VkPipelineBinaryKHR* pPipelineBinaries;
+};
+
+using PFN_vkGetPipelineKeyKHR = VkResult(VKAPI_PTR*)(VkDevice, const VkPipelineCreateInfoKHR*,
+                                                     VkPipelineBinaryKeyKHR*);
+using PFN_vkCreatePipelineBinariesKHR = VkResult(VKAPI_PTR*)(VkDevice,
+                                                             const VkPipelineBinaryCreateInfoKHR*,
+                                                             const VkAllocationCallbacks*,
+                                                             VkPipelineBinaryHandlesInfoKHR*);
 #endif

@@ -1,0 +1,16 @@
+// What the layer knows of a physical device's own doubles, and what it therefore does about them.
+#pragma once
+
+#include "tools/layer/settings.h"
+#include "tools/layer/vulkan.h"
+
+namespace spirv_fix_f64::layer {
+
+VkPhysicalDeviceProperties PropertiesOf(VkPhysicalDevice gpu);
+
+bool DriverHasFloat64(VkPhysicalDevice gpu);
+
+// The user's settings, with the device named and with emulation where it is needed.
+Settings SettingsFor(VkPhysicalDevice gpu);
+
+}  // namespace spirv_fix_f64::layer
