@@ -47,7 +47,7 @@ std::string LanguageOf(std::string text) {
     return "HLSL or Slang";
   }
   if (has({"layout(", "layout (", "gl_", "vec2", "vec3", "vec4"})) return "GLSL";
-  return has({"{"}) && has({"double ", "float ", "void ", "fn "}) ? "shader" : "";
+  return has({";"}) && has({"double ", "float ", "void ", "fn "}) ? "shader" : "";
 }
 
 std::string Describe(const std::string& text) {

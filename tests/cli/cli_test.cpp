@@ -226,7 +226,7 @@ TEST_F(Cli, NamesTheLanguageOfSourceWithOrWithoutAnEntryPoint) {
       {"HLSL or Slang", "RWStructuredBuffer<double> values;"},
       {"HLSL or Slang", "Optional<double2> find();"},
       {"HLSL or Slang", "[Differentiable] double twice(double x) { return x + x; }"},
-      {"shader", "double twice(double x) { return x + x; }"}};
+      {"shader", "const double kHalfLife = 5700.0lf;"}};
   for (const auto& [language, source] : sources) {
     SCOPED_TRACE(source);
     Write("source", source);
