@@ -36,8 +36,7 @@ Spirv MadeInvalid(Spirv code) {
 }
 
 TEST(Messages, AModuleThatCannotBeImprovedIsPassedOnUnlessItIsIllegalOrNeedsEmulation) {
-  const ScopedVariable widen("SPIRV_FIX_F64_WIDEN");
-  const Spirv legal = MadeInvalid(ShaderOf("double(cos(float(x)))"));
+  const Spirv legal = MadeInvalid(ShaderOf("trunc(x)"));
   const Outcome first = Submit(legal);
   EXPECT_EQ(first.received, legal);
   EXPECT_THAT(first.log, AllOf(HasSubstr("passing on"), HasSubstr("invalid SPIR-V")));

@@ -172,6 +172,14 @@ TEST(Layer, FailsCreationWithAMessage) {
   EXPECT_THAT(result.err, testing::ContainsRegex("spirv-fix-f64: refusing .*DPdx"));
 }
 
+TEST(Layer, RepairsLegalInstructionsUnlessToldNotTo) {
+  const Spirv code = ShaderOf("trunc(x + 1700000000.75lf)");
+  EXPECT_EQ(std::stod(RunClient(kRun, Lavapipe(), "module", code).out), 1700000002);
+  EXPECT_THAT(
+      RunClient({TOOL, "run", "--only-illegal", "--verbose"}, Lavapipe(), "module", code).err,
+      HasSubstr("nothing to fix"));
+}
+
 TEST(Layer, WidensOnlyOnRequest) {
   const Spirv code = ShaderOf("double(exp(float(x * scale)))");
   EXPECT_FALSE(PrintsExp(RunClient(kRun, Lavapipe(), "module", code)));
