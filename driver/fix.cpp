@@ -225,6 +225,7 @@ CheckResult Check(Words module, const Options& options) {
   Input input = Read(module, options);
   CheckResult result;
   result.findings = std::move(input.findings);
+  result.has_doubles = input.summary.has_doubles;
   AddNotes(input, result);
   return result;
 }

@@ -76,6 +76,8 @@ test::Spirv WithMesa(const Task& task, std::string source) {
 test::Spirv Fixed(const test::Spirv& module, bool emulate) {
   Options options;
   options.emulate_f64 = emulate;
+  // Native arithmetic is the driver's own.
+  options.only_illegal = !emulate;
   FixResult result = fix(module, options);
   if (!result.ok()) throw std::runtime_error(result.error);
   return std::move(result.words);

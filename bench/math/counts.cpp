@@ -67,7 +67,8 @@ void AddStatistics(Table& table, const test::Spirv& kernel) {
 void Run(const std::vector<std::string>& names) {
   Table functions, kernels, statistics;
   for (const Workload& workload : SelectWorkloads(names)) {
-    if (workload.kind == Workload::Kind::kReference) continue;
+    if (workload.kind == Workload::Kind::kReference || workload.kind == Workload::Kind::kLegal)
+      continue;
     const test::Spirv kernel = FixedKernel(workload.name + "_once");
     Table& counts = workload.kind == Workload::Kind::kFunction ? functions : kernels;
     counts.Text("Name", workload.name);

@@ -30,6 +30,11 @@ static std::map<std::string, Kernel> kernels;
   static const bool registered_##name =                                                         \
       (kernels[#name "_once"] = name##_once, kernels[#name "_loop"] = name##_loop, true);       \
   HELPER double workload_##name(const double x, const double y)
+#define inversesqrt rsqrt
+#define mod fmod
+#define roundEven rint
+#define fract(x) ((x) - floor(x))
+#define OUT &
 #include "workloads.glsl"
 
 #define CHECK(call) \

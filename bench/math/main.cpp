@@ -15,23 +15,28 @@ struct Settings {
   std::vector<fs::path> variants;
   fs::path write;
   fs::path tsv;
+  Options options;
   Size size;
   size_t samples = 1 << 18;
   bool no_cuda = false;
 };
 
-void WriteKernels(const std::vector<Workload>& workloads, const fs::path& folder) {
+void WriteKernels(const std::vector<Workload>& workloads, const Options& options,
+                  const fs::path& folder) {
   create_directories(folder);
   for (const Workload& workload : workloads) {
     for (const std::string& kernel : {workload.name + "_loop", workload.name + "_once"}) {
-      test::WriteSpirv(folder / (kernel + ".spv"), FixedKernel(kernel));
+      test::WriteSpirv(folder / (kernel + ".spv"), FixedKernel(kernel, options));
     }
   }
 }
 
 std::vector<Contestant> OpenContestants(const Settings& settings) {
   std::vector<Contestant> contestants;
-  contestants.push_back({"Ours", OpenVulkan(settings.size, FixedKernel)});
+  const auto ours = [&](const std::string& kernel) {
+    return FixedKernel(kernel, settings.options);
+  };
+  contestants.push_back({"Ours", OpenVulkan(settings.size, ours)});
   for (const fs::path& folder : settings.variants) {
     const auto read = [folder](const std::string& kernel) -> std::optional<test::Spirv> {
       const fs::path file = folder / (kernel + ".spv");
@@ -50,7 +55,7 @@ std::vector<Contestant> OpenContestants(const Settings& settings) {
 int Run(const Settings& settings) {
   const std::vector<Workload> workloads = SelectWorkloads(settings.names);
   if (!settings.write.empty()) {
-    WriteKernels(workloads, settings.write);
+    WriteKernels(workloads, settings.options, settings.write);
     return 0;
   }
   const std::vector<Contestant> contestants = OpenContestants(settings);
@@ -73,12 +78,15 @@ int main(int argc, char** argv) try {
   spirv_fix_f64::bench::Settings settings;
   CLI::App app("Times the output of spirv-fix-f64 beside CUDA. Exits 1 if a result is wrong.");
   app.option_defaults()->always_capture_default();
-  app.add_option("names", settings.names, "Such as sin or watt; also 'functions' and 'kernels'");
+  app.add_option("names", settings.names,
+                 "Such as sin or watt; also 'functions', 'kernels' and 'legal'");
   app.add_option("--tsv", settings.tsv, "Also write every figure to this file");
   app.add_option("--write", settings.write, "Only write the fixed kernels to this folder");
   app.add_option("--variant", settings.variants, "Also time the kernels in a folder from --write")
       ->check(CLI::ExistingDirectory)
       ->allow_extra_args(false);
+  app.add_option("--device", settings.options.device, "Fix our kernels with this --device");
+  app.add_flag("--only-illegal", settings.options.only_illegal, "Fix them with --only-illegal");
   app.add_flag("--no-cuda", settings.no_cuda, "Leave CUDA out");
   app.add_option("--samples", settings.samples, "Results checked for each function and range")
       ->check(CLI::PositiveNumber);

@@ -109,6 +109,8 @@ void PrintMarkdown(std::ostream& out, const std::vector<Contestant>& contestants
   report.Rows(kWholeKernel, 0, loop).Print(out, "Whole kernels in a loop");
   report.Rows(kWholeKernel, 0, one_call).Print(out, "Whole kernels, one call a thread");
   report.Rows(kWholeKernel, 0, costs).Print(out, "Module size and pipeline compile time");
+  report.Rows(kLegal, 0, loop).Print(out, "Legal instructions in a loop");
+  report.Rows(kLegal, 0, one_call).Print(out, "Legal instructions, one call a thread");
   report.Rows(kReference, 0, loop).Print(out, "For reference, in a loop");
   report.Rows(kReference, 0, one_call).Print(out, "For reference, one call a thread");
 }

@@ -1,7 +1,5 @@
 #include "bench/math/workloads.h"
 
-#include <spirv-fix-f64/fix.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -26,6 +24,7 @@ constexpr Range Exponents(double low, double high) { return {low, high, true}; }
 constexpr Range kSmall = Within(0.01);
 constexpr Range kModerate = Within(0.5);
 constexpr Range kNearOne = {0.9, 1.1};
+constexpr Range kOrdinary = {0.5, 20};
 constexpr Range kUniform = {1e-9, 0.999};
 const std::vector<Range> kAngles = {Within(20), kSmall, kNearOne, Within(1e5), kModerate};
 const std::vector<Range> kSines = {Within(0.999), kSmall, {0.9, 0.999}, {-0.999, -0.5}, kModerate};
@@ -35,9 +34,25 @@ const std::vector<Range> kPositive = {
 
 const std::vector<Workload> kWorkloads = {
     {kReference, "empty", {Within(20)}},
-    {kReference, "sqrt", {{0.5, 20}}},
-    {kReference, "divide", {{0.5, 20}}},
     {kReference, "huge_sin", {Within(1e9)}},
+    {kLegal, "sqrt", {kOrdinary}},
+    {kLegal, "inverse_sqrt", {kOrdinary}},
+    {kLegal, "divide", {kOrdinary}},
+    {kLegal, "divide_by_3", {kOrdinary}},
+    {kLegal, "mod", {kOrdinary}, {0.1, 2}},
+    {kLegal, "trunc", {Within(20)}},
+    {kLegal, "floor", {Within(20)}},
+    {kLegal, "round", {Within(20)}},
+    {kLegal, "round_even", {Within(20)}},
+    {kLegal, "fract", {Within(20)}},
+    {kLegal, "ldexp", {Within(20)}},
+    {kLegal, "frexp", {Within(20)}},
+    {kLegal, "through_float", {Within(20)}},
+    {kLegal, "through_int", {Within(20)}},
+    {kLegal, "min", {Within(20)}},
+    {kLegal, "compare", {Within(20)}},
+    {kLegal, "length", {Within(20)}},
+    {kLegal, "polynomial", {Within(20)}},
     {kFunction, "sin", kAngles},
     {kFunction, "cos", kAngles},
     {kFunction, "tan", kAngles},
@@ -67,7 +82,8 @@ const std::vector<Workload> kWorkloads = {
 
 bool IsNamedBy(const Workload& workload, const std::string& name) {
   return name == workload.name || (name == "functions" && workload.kind == kFunction) ||
-         (name == "kernels" && workload.kind == kWholeKernel);
+         (name == "kernels" && workload.kind == kWholeKernel) ||
+         (name == "legal" && workload.kind == kLegal);
 }
 
 }  // namespace
@@ -115,8 +131,8 @@ std::vector<Workload> SelectWorkloads(std::span<const std::string> names) {
   return selected;
 }
 
-test::Spirv FixedKernel(const std::string& name) {
-  FixResult result = fix(kUnfixedKernels.at(name));
+test::Spirv FixedKernel(const std::string& name, const Options& options) {
+  FixResult result = fix(kUnfixedKernels.at(name), options);
   if (!result.ok()) throw std::runtime_error(name + ": " + result.error);
   return std::move(result.words);
 }

@@ -2,11 +2,28 @@
 
 // The cost of the harness itself.
 WORKLOAD(empty) { return x; }
-// Legal on doubles, so these are the driver's own, as they are in the whole kernels.
-WORKLOAD(sqrt) { return sqrt(x); }
-WORKLOAD(divide) { return y / x; }
 // Runs on arguments that all take the rare path.
 WORKLOAD(huge_sin) { return sin(x); }
+
+// Legal on doubles, and repaired unless the device is known to get them right.
+WORKLOAD(sqrt) { return sqrt(x); }
+WORKLOAD(inverse_sqrt) { return inversesqrt(x); }
+WORKLOAD(divide) { return y / x; }
+WORKLOAD(divide_by_3) { return x / 3; }
+WORKLOAD(mod) { return mod(x, y); }
+WORKLOAD(trunc) { return trunc(x); }
+WORKLOAD(floor) { return floor(x); }
+WORKLOAD(round) { return round(x); }
+WORKLOAD(round_even) { return roundEven(x); }
+WORKLOAD(fract) { return fract(x); }
+WORKLOAD(ldexp) { return ldexp(x, int(y)); }
+WORKLOAD(frexp) { int exponent; return frexp(x, OUT exponent); }
+WORKLOAD(through_float) { return double(float(x)); }
+WORKLOAD(through_int) { return double(int(x)); }
+WORKLOAD(min) { return min(x, y); }
+WORKLOAD(compare) { return x < y ? x : 2 * y; }
+WORKLOAD(length) { return hypot(x, y); }
+WORKLOAD(polynomial) { return ((x * y + 3) * x + y) * x + x * y - 5; }
 
 WORKLOAD(sin) { return sin(x); }
 WORKLOAD(cos) { return cos(x); }

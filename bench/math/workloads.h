@@ -1,6 +1,8 @@
 // The inputs of each workload in workloads.glsl, and its kernels, which are compiled in.
 #pragma once
 
+#include <spirv-fix-f64/fix.h>
+
 #include <array>
 #include <map>
 #include <span>
@@ -28,7 +30,7 @@ struct Range {
 inline constexpr std::array kRangeNames = {"headline", "small", "near 1", "large", "moderate"};
 
 struct Workload {
-  enum class Kind { kReference, kFunction, kWholeKernel };
+  enum class Kind { kReference, kLegal, kFunction, kWholeKernel };
 
   Kind kind;
   std::string name;
@@ -36,13 +38,13 @@ struct Workload {
   Range y = {-20, 20};
 };
 
-// Those named, where "functions" and "kernels" name a kind. No name selects all.
+// Those named, where "legal", "functions" and "kernels" name a kind. No name selects all.
 std::vector<Workload> SelectWorkloads(std::span<const std::string> names);
 
 // As glslang made them, by name: "sin_loop", "sin_once".
 extern const std::map<std::string, std::span<const uint32_t>> kUnfixedKernels;
-// That kernel after spirv-fix-f64 with default options.
-test::Spirv FixedKernel(const std::string& name);
+// That kernel after spirv-fix-f64.
+test::Spirv FixedKernel(const std::string& name, const Options& options = {});
 
 // Writes CUDA's source into the folder and returns the file to compile.
 std::filesystem::path WriteCudaSource(const std::filesystem::path& folder);

@@ -82,7 +82,7 @@ Spirv Kernel(size_t sites, Form form) {
          << "%x" << i << " = OpLoad %double %p" << i << "\n";
     if (i == 0) continue;
     const CatalogueRow function =
-        form == Form::kLegal ? CatalogueRow{{}, "Sqrt", 1} : AtSite(i - 1);
+        form == Form::kLegal ? CatalogueRow{{}, "FAbs", 1} : AtSite(i - 1);
     text << "%y" << i
          << (imports != 0 ? " = OpFunctionCall %double %" : " = OpExtInst %double %glsl ")
          << function.name << " %x" << i << (function.arity == 2 ? " %x0" : "") << "\n"

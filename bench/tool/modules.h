@@ -12,7 +12,7 @@ enum class Form {
   kIllegal,
   // Calls to FunctionLibrary() in their place.
   kImported,
-  // Sqrt, which needs no fixing.
+  // FAbs, which needs no fixing.
   kLegal,
 };
 

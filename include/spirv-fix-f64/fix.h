@@ -102,6 +102,8 @@ struct CheckResult {
   std::vector<std::string> notes;
   // The note that the module is newer than this build's validator, or empty.
   std::string unvalidated;
+  // Whether the module needs the device's shaderFloat64, or emulation.
+  bool has_doubles = false;
 };
 
 struct FixResult {

@@ -147,7 +147,7 @@ TEST_F(Cli, CheckListsSitesWithTheirSourceLines) {
 TEST_F(Cli, CheckMentionsNarrowedCallsAndWidenFixesThem) {
   WriteSpirv(folder_ / "in.spv", kNarrowed.Words());
   EXPECT_THAT(Output("$fix --check in.spv"), AllOf(HasSubstr("Log"), HasSubstr("--widen")));
-  EXPECT_TRUE(Fixed() == Read("in.spv"));
+  EXPECT_THAT(Output("$fix in.spv -S -o -"), HasSubstr(" Log "));
   EXPECT_THAT(Output("$fix in.spv --widen -S -o -"), HasSubstr(" Fma "));
 }
 

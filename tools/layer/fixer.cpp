@@ -36,26 +36,15 @@ void MentionWhatIsLeft(const std::vector<Finding>& findings) {
   }
 }
 
-// Capabilities are the first instructions after the header, and have two words each.
-bool DeclaresFloat64(std::span<const uint32_t> module) {
-  constexpr size_t kHeaderWords = 5;
-  constexpr uint32_t kOpCapability = 0x00020011;
-  constexpr uint32_t kFloat64 = 10;
-  for (size_t i = kHeaderWords; i + 1 < module.size() && module[i] == kOpCapability; i += 2) {
-    if (module[i + 1] == kFloat64) return true;
-  }
-  return false;
-}
-
 // After a failed fix, throws unless the driver can take the original. That is not validated: what
 // else is wrong with it is the driver's business.
 void AcceptOriginal(std::span<const uint32_t> module, const Settings& settings,
                     const std::string& error) {
   Options options = settings.options;
-  if (options.emulate_f64 && DeclaresFloat64(module)) throw std::runtime_error(error);
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
-  if (!checked.ok() || std::ranges::any_of(checked.findings, &Finding::is_illegal)) {
+  if (!checked.ok() || (options.emulate_f64 && checked.has_doubles) ||
+      std::ranges::any_of(checked.findings, &Finding::is_illegal)) {
     throw std::runtime_error(error);
   }
   if (std::ranges::any_of(checked.findings, &Finding::is_selected)) {
