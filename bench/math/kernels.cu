@@ -31,7 +31,7 @@ static std::map<std::string, Kernel> kernels;
       (kernels[#name "_once"] = name##_once, kernels[#name "_loop"] = name##_loop, true);       \
   HELPER double workload_##name(const double x, const double y)
 #define inversesqrt rsqrt
-#define mod fmod
+#define mod(x, y) fmod(x, y)
 #define roundEven rint
 #define fract(x) ((x) - floor(x))
 #define OUT &

@@ -33,15 +33,30 @@ bool IsNormalConstant(F64 x) {
   return IsConstant(x) && softfloat::ExponentOf(x).storage().constant() != 0;
 }
 
-// Flushing changes no comparison with a normal number.
-TracedBool Compare(spv::Op opcode, TracedBool (*in_software)(Soft, Soft), F64 a, F64 b) {
+template <auto compare>
+TracedBool CompareInSoftware(TracedDouble a, TracedDouble b) {
+  return compare(basic::Soft(a), basic::Soft(b));
+}
+
+// Flushing changes no comparison in which either number is normal.
+template <TracedBool (*in_software)(Soft, Soft)>
+TracedBool Compare(spv::Op opcode, F64 a, F64 b) {
+  if (!UsesDriver(a, b)) return in_software(a, b);
   EmulatedModule& module = EmulatedModule::Current();
-  if (!UsesDriver(a, b) ||
-      !(CurrentTarget().keeps_subnormals || IsNormalConstant(a) || IsNormalConstant(b))) {
-    return in_software(a, b);
-  }
   const Ids operands = {IdOf(Native(a)), IdOf(Native(b))};
-  return ValueOf<TracedBool>(module.Emit(opcode, module.ScalarType(Scalar::kBool), operands));
+  const auto on_driver =
+      ValueOf<TracedBool>(module.Emit(opcode, module.ScalarType(Scalar::kBool), operands));
+  if (CurrentTarget().keeps_subnormals || IsNormalConstant(a) || IsNormalConstant(b)) {
+    return on_driver;
+  }
+  const TracedBool neither_is_normal = ((a.high | b.high) & kInfinityWord) == 0;
+  return Unless<CompareInSoftware<in_software>>(neither_is_normal, on_driver, Native(a), Native(b));
+}
+
+F64 OnDriver(GLSLstd450 instruction, F64 x) {
+  EmulatedModule& module = EmulatedModule::Current();
+  return basic::Soft(ValueOf<TracedDouble>(
+      module.emitter().EmitGlsl(instruction, module.double_type(), {IdOf(Native(x))})));
 }
 
 bool IsConstantZero(F64 x) { return IsConstant(x) && softfloat::IsZero(x).storage().constant(); }
@@ -83,20 +98,17 @@ F64 operator/(F64 a, F64 b) {
   return basic::Soft(Call<basic::Quotient<Traced>>(Native(a), Native(b)));
 }
 
-TracedBool operator==(F64 a, F64 b) { return Compare(OpFOrdEqual, IsEqual<Traced>, a, b); }
-TracedBool operator<(F64 a, F64 b) { return Compare(OpFOrdLessThan, IsLess<Traced>, a, b); }
+TracedBool operator==(F64 a, F64 b) { return Compare<IsEqual<Traced>>(OpFOrdEqual, a, b); }
+TracedBool operator<(F64 a, F64 b) { return Compare<IsLess<Traced>>(OpFOrdLessThan, a, b); }
 
 TracedBool operator<=(F64 a, F64 b) {
-  return Compare(OpFOrdLessThanEqual, IsLessOrEqual<Traced>, a, b);
+  return Compare<IsLessOrEqual<Traced>>(OpFOrdLessThanEqual, a, b);
 }
 
 F64 Sqrt(F64 x) {
   if (!UsesDriver(x)) return spirv_fix_f64::Sqrt<Traced>(x);
-  if (!CurrentTarget().divides_exactly)
-    return basic::Soft(Call<basic::SquareRoot<Traced>>(Native(x)));
-  EmulatedModule& module = EmulatedModule::Current();
-  return basic::Soft(ValueOf<TracedDouble>(
-      module.emitter().EmitGlsl(GLSLstd450Sqrt, module.double_type(), {IdOf(Native(x))})));
+  if (CurrentTarget().divides_exactly) return OnDriver(GLSLstd450Sqrt, x);
+  return basic::Soft(Call<basic::SquareRoot<Traced>>(Native(x)));
 }
 
 F64 InverseSqrt(F64 x) {
@@ -112,6 +124,16 @@ F64 Rem(F64 a, F64 b) {
 F64 Mod(F64 a, F64 b) {
   if (!UsesDriver(a, b)) return spirv_fix_f64::Mod<Traced>(a, b);
   return basic::Soft(Call<basic::Modulus<Traced>>(Native(a), Native(b)));
+}
+
+// Adding 1/2 would carry the double just under 1/2 up to 1. Adding that double itself does not, and
+// ties still reach the next whole number, since the sum is rounded.
+F64 Round(F64 x) {
+  if (!UsesDriver(x) || !CurrentTarget().takes_numbers_apart)
+    return spirv_fix_f64::Round<Traced>(x);
+  const F64 almost_half(0x1.fffffffffffffp-2);
+  return OnDriver(GLSLstd450Trunc,
+                  x + F64(Soft{almost_half.high | softfloat::SignOf(x), almost_half.low}));
 }
 
 // A driver may flush a subnormal x. Below 1 these two need no subtraction, or else one from 1.

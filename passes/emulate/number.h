@@ -30,6 +30,7 @@ F64 Sqrt(F64 x);
 F64 InverseSqrt(F64 x);
 F64 Rem(F64 a, F64 b);
 F64 Mod(F64 a, F64 b);
+F64 Round(F64 x);
 F64 Fract(F64 x);
 FractionAndWhole<Traced> Modf(F64 x);
 
