@@ -94,10 +94,14 @@ class Examination:
         has_doubles = Module.parse(self.module).has_float64()
         rules = self.strictest_rules(origin or fixed.stdout) if has_doubles else None
         if check.returncode == 0:
+            legal = self.run_tool("--only-illegal", "-o", "-")
+            self.expect(legal.stdout == self.module, "--only-illegal changed a legal module")
+        if fixed.stdout == self.module:
             counts["unchanged"] += 1
-            self.expect(fixed.stdout == self.module, "changed, with nothing to fix")
+            self.expect(check.returncode == 0, "unchanged, with an illegal instruction")
         else:
             counts["fixed"] += 1
+            self.expect(bool(check.stdout), "changed, though --check lists nothing")
             self.expect_valid("default", fixed, rules)
             again = self.run_tool("-o", "-", module=fixed.stdout)
             self.expect(again.stdout == fixed.stdout, "a second run changes it")
