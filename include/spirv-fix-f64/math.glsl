@@ -6,23 +6,12 @@
 
 #extension GL_EXT_spirv_intrinsics : require
 
-// Once a name is overloaded, glslang considers its built-in forms only for exact matches, and would
-// take pow(f, 2) for a call on doubles. So calls with integers are sent to floats explicitly.
-#define F64_UNARY(name, number, D, F, I, U)                         \
-  spirv_instruction(set = "GLSL.std.450", id = number) D name(D x); \
-  F name(I x) { return name(F(x)); }                                \
-  F name(U x) { return name(F(x)); }
-#define F64_AS_FLOATS(name, F, X, Y) F name(X x, Y y) { return name(F(x), F(y)); }
-#define F64_BINARY(name, number, D, F, I, U)                                             \
-  spirv_instruction(set = "GLSL.std.450", id = number) D name(D x, D y);                 \
-  F64_AS_FLOATS(name, F, F, I) F64_AS_FLOATS(name, F, F, U) F64_AS_FLOATS(name, F, I, F) \
-  F64_AS_FLOATS(name, F, I, I) F64_AS_FLOATS(name, F, I, U) F64_AS_FLOATS(name, F, U, F) \
-  F64_AS_FLOATS(name, F, U, I) F64_AS_FLOATS(name, F, U, U)
-#define F64_OVERLOADS(declare, name, number)       \
-  declare(name, number, double, float, int, uint)  \
-  declare(name, number, dvec2, vec2, ivec2, uvec2) \
-  declare(name, number, dvec3, vec3, ivec3, uvec3) \
-  declare(name, number, dvec4, vec4, ivec4, uvec4)
+#define F64_UNARY(name, number, D) spirv_instruction(set = "GLSL.std.450", id = number) D name(D x);
+#define F64_BINARY(name, number, D) \
+  spirv_instruction(set = "GLSL.std.450", id = number) D name(D x, D y);
+#define F64_OVERLOADS(declare, name, number)                 \
+  declare(name, number, double) declare(name, number, dvec2) \
+  declare(name, number, dvec3) declare(name, number, dvec4)
 
 F64_OVERLOADS(F64_UNARY, radians, 11)
 F64_OVERLOADS(F64_UNARY, degrees, 12)
@@ -48,6 +37,28 @@ F64_OVERLOADS(F64_UNARY, log2, 30)
 #undef F64_OVERLOADS
 #undef F64_BINARY
 #undef F64_UNARY
-#undef F64_AS_FLOATS
+
+// Once a name is overloaded, glslang considers its built-in forms only for exact matches. So these
+// turn integers into floats, as it would have: pow(f, 2) stays a call on floats, and acos(-1) a
+// constant with all its digits. spirv-fix-f64 removes the factor from calls on doubles. No macro can
+// serve both forms of atan, so with an integer argument that gives a double.
+#define radians(x) radians((x) * 1.0)
+#define degrees(x) degrees((x) * 1.0)
+#define sin(x) sin((x) * 1.0)
+#define cos(x) cos((x) * 1.0)
+#define tan(x) tan((x) * 1.0)
+#define asin(x) asin((x) * 1.0)
+#define acos(x) acos((x) * 1.0)
+#define sinh(x) sinh((x) * 1.0)
+#define cosh(x) cosh((x) * 1.0)
+#define tanh(x) tanh((x) * 1.0)
+#define asinh(x) asinh((x) * 1.0)
+#define acosh(x) acosh((x) * 1.0)
+#define atanh(x) atanh((x) * 1.0)
+#define exp(x) exp((x) * 1.0)
+#define log(x) log((x) * 1.0)
+#define exp2(x) exp2((x) * 1.0)
+#define log2(x) log2((x) * 1.0)
+#define pow(x, y) pow((x) * 1.0, (y) * 1.0)
 
 #endif

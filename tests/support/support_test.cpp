@@ -103,8 +103,8 @@ TEST(GlslHeader, KeepsFloatCallsWithIntegersAndConstantsOnFloats) {
     #extension GL_GOOGLE_include_directive : require
     #include "spirv-fix-f64/math.glsl"
     layout(binding = 0) buffer Data { vec2 v; float f; int i; };
-    const float kFolded = sin(1.0);
-    void main() { f = pow(f, 2) + exp(i) + atan(1u, f) + kFolded; v = pow(v, ivec2(i)); })")),
+    const float kFolded = sin(1.0) + pow(2.0, 3);
+    void main() { f = pow(f, 2) + exp(i) + atan(1.0, f) + kFolded; v = pow(v, ivec2(i)); })")),
               testing::Not(HasSubstr("Float64")));
 }
 
