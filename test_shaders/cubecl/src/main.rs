@@ -55,6 +55,24 @@ fn logsumexp(x: &Array<f64>, output: &mut Array<f64>) {
     output[ABSOLUTE_POS] = (sums[0] + sums[1]).ln();
 }
 
+/// The functions that CubeCL expands to formulas, then two formulas of the programmer's own.
+#[cube(launch)]
+fn expansions(input: &Array<f64>, output: &mut Array<f64>) {
+    let x = input[ABSOLUTE_POS];
+    let v = Vector::<f64, Const<2>>::new(x);
+    let at = 16 * ABSOLUTE_POS;
+    output[at] = x.log1p();
+    output[at + 2] = Erf::erf(x);
+    output[at + 3] = Vector::log1p(v)[1];
+    output[at + 5] = Vector::erf(v)[1];
+    output[at + 6] = (-x).log1p();
+    output[at + 7] = (x * 0.5).log1p();
+    output[at + 9] = Erf::erf(-x);
+    output[at + 10] = (x * 0.25).exp() - 1.0;
+    let sum = x * 0.125 + 1.0;
+    output[at + 11] = sum.ln() * (x * 0.125) / (sum - 1.0);
+}
+
 /// Of CubeCL's Name_WgpuRuntime_HASH.spv, .ir.txt and .ir.dot, keeps the first as name.spv.
 fn tidy(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
@@ -83,6 +101,7 @@ fn main() -> io::Result<()> {
         fastmath::launch,
         debug::launch,
         logsumexp::launch,
+        expansions::launch,
     ] {
         launch(&client, CubeCount::new_single(), CubeDim::new_1d(64), array(), array());
     }
