@@ -42,6 +42,8 @@ std::vector<Finding> ListFindings(Words words, const Request& request) {
     Finding& finding = findings.emplace_back();
     finding.kind = KindOf(call);
     finding.is_selected = IsSelected(call, request);
+    finding.can_widen = call.reason == Reason::kNarrowed && !finding.is_selected &&
+                        call.widening != Widening::kNever;
     finding.instruction = call.name;
     finding.legal_with = call.legal_with;
     finding.result_id = call.result->result_id();

@@ -132,8 +132,12 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   if (!input.damage.empty()) throw std::runtime_error("cannot be changed: " + input.damage);
 
   Messages messages;
-  const LowerOptions lower_options = RequestOf(options).options;
+  LowerOptions lower_options = RequestOf(options).options;
   if (has_stock_passes) {
+    // --strip-debug removes the only sign that the source was HLSL.
+    lower_options.widen |=
+        std::ranges::count(result.fixed, Finding::Kind::kNarrowed, &Finding::kind) != 0 &&
+        std::ranges::none_of(input.findings, &Finding::can_widen);
     if (emulate) flags.emplace_back(kEmulateFlag);
     // Many stock passes do not survive running out of ids, so they get room, and we check after.
     run_options.set_max_id_bound(kMaxIdBound * 16);

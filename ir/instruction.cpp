@@ -28,6 +28,7 @@ spv_operand_type_t OperandType(spv::Op opcode, size_t index) {
     case OpTypeFloat:
       return kLiteral;
     case OpTypeVector:
+    case OpTypeMatrix:
     case OpCompositeExtract:
       return literal_from(1);
     case OpVectorShuffle:

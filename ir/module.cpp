@@ -14,7 +14,8 @@ using enum spv::Op;
 bool CanBeShared(spv::Op opcode) {
   return opcode == OpTypeBool || opcode == OpTypeInt || opcode == OpTypeFloat ||
          opcode == OpTypeVector || opcode == kOpTypeVectorIdEXT || opcode == OpTypeFunction ||
-         opcode == OpConstant || opcode == OpConstantTrue || opcode == OpConstantFalse;
+         opcode == OpTypeMatrix || opcode == OpConstant || opcode == OpConstantTrue ||
+         opcode == OpConstantFalse;
 }
 
 Ids KeyOf(spv::Op opcode, uint32_t type, const Ids& operands) {
@@ -46,6 +47,13 @@ Module::Module(spvtools::opt::IRContext& context)
     for (const uint32_t word : UnknownWordsOf(*instruction)) pinned_.insert(word);
     if (CanBeShared(instruction->opcode())) {
       declared_.emplace(KeyOf(*instruction), instruction->result_id());
+    }
+  }
+  for (Function& function : functions()) {
+    if (function.end() - function.begin() != 1) continue;
+    for (const Instruction& instruction : *function.begin()) {
+      if (instruction.opcode() != OpReturnValue) continue;
+      return_values_[function.result_id()] = WordOf(instruction, 0);
     }
   }
 }
@@ -138,6 +146,11 @@ std::optional<uint32_t> Module::ConstantValue(uint32_t id) const {
   if (constant->opcode() == OpConstantNull) return 0;
   if (constant->opcode() == OpConstant) return WordOf(*constant, 0);
   return std::nullopt;
+}
+
+uint32_t Module::OnlyReturnValue(uint32_t function) const {
+  const auto found = return_values_.find(function);
+  return found == return_values_.end() ? 0 : found->second;
 }
 
 std::string_view Module::SetOf(const Instruction& instruction) const {

@@ -67,6 +67,8 @@ class Module {
   uint32_t WithoutArrays(uint32_t type) const;
   // The low word of a constant that cannot be specialized.
   std::optional<uint32_t> ConstantValue(uint32_t id) const;
+  // What a function of the input returns if it has one block, and otherwise 0.
+  uint32_t OnlyReturnValue(uint32_t function) const;
   // Whether the id was there before this object.
   bool IsFromInput(uint32_t id) const { return id < input_bound_; }
   // Whether an unknown instruction has this word. Such an id must stay as it is.
@@ -118,7 +120,7 @@ class Module {
   // Adds a type, constant or variable after all others.
   uint32_t Declare(spv::Op opcode, uint32_t type, const Ids& operands);
   // The same, unless there is an equal one. Those of the input count only if no decoration or
-  // later edit can tell them apart from ours: numbers, their vectors, and function types.
+  // later edit can tell them apart from ours: numbers, vectors, matrices and function types.
   uint32_t DeclareOnce(spv::Op opcode, uint32_t type, const Ids& operands);
   uint32_t ScalarType(Scalar scalar);
   uint32_t WordType() { return ScalarType(Scalar::kWord); }
@@ -157,6 +159,7 @@ class Module {
   std::unordered_map<uint32_t, Type> types_;
   std::unordered_map<uint32_t, Instructions> annotations_;
   std::unordered_map<uint32_t, std::string> sets_;
+  std::unordered_map<uint32_t, uint32_t> return_values_;
   std::unordered_set<uint32_t> group_decorated_;
   std::unordered_set<uint32_t> pinned_;
   std::set<spv::Capability> capabilities_;

@@ -31,6 +31,7 @@ inline constexpr auto kCapabilityFmaKHR = static_cast<spv::Capability>(6030);
 // Instructions of NonSemantic.Shader.DebugInfo, whose header has changed its name.
 enum class Debug : uint32_t {
   kInfoNone = 0,
+  kCompilationUnit = 1,
   kGlobalVariable = 18,
   kSource = 35,
   kFunctionDefinition = 101,

@@ -55,7 +55,8 @@ uint32_t EmitCall(const Module& module, const FormChooser& chooser, const CallSi
 bool Lower(Module& module, const Request& request) {
   std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [&](const CallSite& call) {
-    return call.reason == Reason::kNarrowed || (IsMath(call) && !request.target.has_doubles);
+    return call.reason == Reason::kNarrowed || call.reason == Reason::kExpanded ||
+           (IsMath(call) && !request.target.has_doubles);
   });
   if (calls.empty()) return false;
   for (const CallSite& call : calls) RequireComputable(module, call);

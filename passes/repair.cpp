@@ -6,6 +6,7 @@
 
 #include "passes/emulate/emulate.h"
 #include "passes/lower.h"
+#include "passes/restore.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
 
@@ -35,6 +36,14 @@ class EditPass final : public spvtools::opt::Pass {
   std::function<bool(IRContext&)> edit_;
 };
 
+// Turns what compilers made of calls on doubles back into such calls.
+bool RestoreMeaning(Module& module, const Request& request) {
+  bool changed = RestoreArguments(module);
+  changed |= Widen(module, request);
+  changed |= RestoreCalls(module, request);
+  return changed;
+}
+
 }  // namespace
 
 bool Repair(IRContext& context, const Request& request,
@@ -42,7 +51,7 @@ bool Repair(IRContext& context, const Request& request,
   bool changed = false;
   {
     Module module(context);
-    changed = Widen(module, request);
+    changed = RestoreMeaning(module, request);
     changed |= Lower(module, request);
     if (changed) module.RenumberNewIds();
   }
@@ -62,7 +71,14 @@ spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& option
 
 spvtools::Optimizer::PassToken CreateEmulateF64Pass(std::vector<SplitConstant>* split_constants) {
   return MakePass("emulate-f64", [split_constants](IRContext& context) {
-    return emulate::Emulate(context, Request({}, /*emulate=*/true), split_constants);
+    const Request request({}, /*emulate=*/true);
+    bool changed = false;
+    {
+      Module module(context);
+      changed = RestoreMeaning(module, request);
+      if (changed) module.RenumberNewIds();
+    }
+    return emulate::Emulate(context, request, split_constants) || changed;
   });
 }
 

@@ -1,5 +1,6 @@
 #include "spirv-fix-f64/c_api.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -30,10 +31,26 @@ std::string Text(const char* text) { return text == nullptr ? "" : text; }
 
 const char* OrNull(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
+// The result's findings are those that were fixed, so these would go unseen.
+std::string NotesOnWhatIsLeft(const FixResult& result) {
+  const auto has = [&](Finding::Kind kind) {
+    return std::ranges::count(result.left, kind, &Finding::kind) != 0;
+  };
+  std::string notes;
+  if (has(Finding::Kind::kNarrowed)) {
+    notes += "a call on a double is computed in float; a check lists where\n";
+  }
+  if (has(Finding::Kind::kFloatConstant)) {
+    notes += "a constant with only a float's digits is used with a double; a check lists where\n";
+  }
+  return notes;
+}
+
 class OwningResult : public spirv_fix_f64_result {
  public:
   explicit OwningResult(FixResult result) : spirv_fix_f64_result(), owned_(std::move(result)) {
     for (const std::string& note : owned_.notes) joined_notes_ += note + "\n";
+    joined_notes_ += NotesOnWhatIsLeft(owned_);
     for (const Finding& found : owned_.fixed) {
       findings_.push_back({static_cast<uint32_t>(found.kind), found.result_id,
                            found.instruction.c_str(), found.legal_with.c_str(),

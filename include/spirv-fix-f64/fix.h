@@ -90,6 +90,8 @@ struct Finding {
   std::string legal_with;
   // Whether fix() replaces it, or refuses the module for it, under the options that were given.
   bool is_selected = false;
+  // Of a narrowed call that is not selected: whether `widen` would select it.
+  bool can_widen = false;
 };
 
 struct CheckResult {

@@ -8,7 +8,10 @@ bool IsSelected(const CallSite& call, const Request& request) {
     case Reason::kIllegal:
       return true;
     case Reason::kNarrowed:
-      return options.widen;
+      if (call.widening == Widening::kByDefault && !options.no_widen && !options.only_illegal) {
+        return true;
+      }
+      return options.widen && call.widening != Widening::kNever;
     case Reason::kExpanded:
       return !options.only_illegal;
     case Reason::kFloatConstant:

@@ -8,7 +8,7 @@ namespace {
 std::vector<CallSite> FindMathCalls(const Module& module, const Request& request) {
   std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [](const CallSite& call) {
-    return call.reason == Reason::kNarrowed || !std::holds_alternative<MathFunction>(call.function);
+    return call.reason != Reason::kIllegal || !std::holds_alternative<MathFunction>(call.function);
   });
   for (const CallSite& call : calls) RequireComputable(module, call);
   return calls;

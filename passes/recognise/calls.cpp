@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
+#include <unordered_map>
 
+#include "passes/recognise/expansions.h"
+#include "passes/recognise/float_constants.h"
 #include "passes/recognise/narrowed_values.h"
 #include "passes/recognise/restricted.h"
 
@@ -50,17 +53,16 @@ std::optional<CallSite> RecogniseIllegal(const Module& module, const Instruction
   return call;
 }
 
-std::optional<CallSite> RecogniseNarrowed(const Module& module, const Instruction& conversion,
-                                          const NarrowedValues& narrowed) {
-  if (conversion.opcode() != OpFConvert || !IsDoubles(module.type(conversion.type_id()))) return {};
-  const auto source = narrowed.find(WordOf(conversion, 0));
-  if (source == narrowed.end() || source->second == nullptr) return std::nullopt;
-  CallSite call;
-  call.function = source->second->function;
-  call.reason = Reason::kNarrowed;
-  call.operands = {source->first};
-  call.name = source->second->name;
-  return call;
+// What compilers and float literals cost, by the instruction that gives the result.
+std::unordered_map<const Instruction*, std::vector<CallSite>> FindLostDigits(const Module& module) {
+  const Producer producer = ProducerOf(module);
+  const std::vector<Expansion> expansions = FindExpansions(module, producer);
+  std::unordered_map<const Instruction*, std::vector<CallSite>> calls;
+  const auto add = [&](const CallSite& call) { calls[call.result].push_back(call); };
+  for (const Expansion& expansion : expansions) add(expansion.call);
+  std::ranges::for_each(FindNarrowedValues(module, producer).calls, add);
+  std::ranges::for_each(FindFloatConstants(module, expansions), add);
+  return calls;
 }
 
 bool FitsBitFunction(const Module& module, const CallSite& call, BitFunction function) {
@@ -87,14 +89,26 @@ bool FitsMathFunction(const Module& module, const CallSite& call, MathFunction f
 
 }  // namespace
 
+CallSite Note(Reason reason, std::string_view name, Instruction& result, BasicBlock& block) {
+  CallSite call;
+  call.function = Unsupported{"it is no call of a function"};
+  call.reason = reason;
+  call.result = &result;
+  call.block = &block;
+  call.name = name;
+  return call;
+}
+
 std::vector<CallSite> FindCalls(const Module& module) {
-  const NarrowedValues narrowed = FindNarrowedValues(module);
+  const auto lost_digits = FindLostDigits(module);
   std::vector<CallSite> calls;
   for (Function& function : module.functions()) {
     for (BasicBlock& block : function) {
       for (Instruction& instruction : block) {
+        if (const auto found = lost_digits.find(&instruction); found != lost_digits.end()) {
+          calls.insert(calls.end(), found->second.begin(), found->second.end());
+        }
         std::optional<CallSite> call = RecogniseIllegal(module, instruction);
-        if (!call) call = RecogniseNarrowed(module, instruction, narrowed);
         if (!call) continue;
         call->result = &instruction;
         call->block = &block;
@@ -106,7 +120,8 @@ std::vector<CallSite> FindCalls(const Module& module) {
 }
 
 bool CanBeInCall(spv::Op opcode, uint32_t glsl_number) {
-  return FindRestricted(opcode, glsl_number) != nullptr;
+  return FindRestricted(opcode, glsl_number) != nullptr || opcode == OpFConvert ||
+         (opcode >= OpFAdd && opcode <= OpMatrixTimesScalar) || glsl_number != 0;
 }
 
 void RequireComputable(const Module& module, const CallSite& call) {

@@ -34,10 +34,13 @@ struct Unsupported {
   std::string_view why;
 };
 
+// When a narrowed call is replaced. Never, if the result could be worse for it.
+enum class Widening { kOnRequest, kByDefault, kNever };
+
 struct CallSite {
   std::variant<MathFunction, BitFunction, Unsupported> function;
   Reason reason = Reason::kIllegal;
-  // Scalars or vectors, in the function's order. A narrowed call has its float result instead.
+  // Scalars or vectors, in the function's order. A narrowed call has its float results instead.
   Ids operands;
   // The last of the instructions that make up the call, which gives its value.
   Instruction* result = nullptr;
@@ -46,7 +49,11 @@ struct CallSite {
   std::string_view name;
   // A device feature that makes it legal, if there is one.
   std::string_view legal_with;
+  Widening widening = Widening::kOnRequest;
 };
+
+// A site that stands for no single function.
+CallSite Note(Reason reason, std::string_view name, Instruction& result, BasicBlock& block);
 
 // In the module's order. The module need not be valid.
 std::vector<CallSite> FindCalls(const Module& module);

@@ -12,6 +12,11 @@ using enum spv::Op;
 constexpr Unsupported kAcrossFragments = {
     "SPIR-V has no derivative or interpolation of doubles; convert the value to float first"};
 
+// Far past the last instruction of GLSL.std.450.
+constexpr Restricted OurOwn(MathFunction function) {
+  return {RowOf(function).name, OpExtInst, 0x10000 + static_cast<uint32_t>(function), function};
+}
+
 constexpr Restricted kRestricted[] = {
     {"Radians", OpExtInst, GLSLstd450Radians, MathFunction::kRadians},
     {"Degrees", OpExtInst, GLSLstd450Degrees, MathFunction::kDegrees},
@@ -33,6 +38,14 @@ constexpr Restricted kRestricted[] = {
     {"Log", OpExtInst, GLSLstd450Log, MathFunction::kLog},
     {"Exp2", OpExtInst, GLSLstd450Exp2, MathFunction::kExp2},
     {"Log2", OpExtInst, GLSLstd450Log2, MathFunction::kLog2},
+    OurOwn(MathFunction::kLog1p),
+    OurOwn(MathFunction::kExpm1),
+    OurOwn(MathFunction::kLog10),
+    OurOwn(MathFunction::kExp10),
+    OurOwn(MathFunction::kSinpi),
+    OurOwn(MathFunction::kCospi),
+    OurOwn(MathFunction::kTanpi),
+    OurOwn(MathFunction::kErf),
     {"FindILsb", OpExtInst, GLSLstd450FindILsb, BitFunction::kFindLsb},
     {"FindSMsb", OpExtInst, GLSLstd450FindSMsb, BitFunction::kFindSignedMsb},
     {"FindUMsb", OpExtInst, GLSLstd450FindUMsb, BitFunction::kFindUnsignedMsb},
@@ -64,6 +77,15 @@ const Restricted* FindRestricted(spv::Op opcode, uint32_t glsl_number) {
     return restricted.opcode == opcode && restricted.glsl_number == glsl_number;
   });
   return found == std::end(kRestricted) ? nullptr : found;
+}
+
+uint32_t GlslNumberOf(MathFunction function) {
+  return std::ranges::find_if(kRestricted,
+                              [&](const Restricted& restricted) {
+                                const auto* own = std::get_if<MathFunction>(&restricted.function);
+                                return own != nullptr && *own == function;
+                              })
+      ->glsl_number;
 }
 
 }  // namespace spirv_fix_f64

@@ -18,4 +18,8 @@ struct Restricted {
 // Null for any other instruction. `glsl_number` is 0 outside GLSL.std.450.
 const Restricted* FindRestricted(spv::Op opcode, uint32_t glsl_number);
 
+// GLSL.std.450 lacks some of our functions. For those this is a number of our own, which one pass
+// writes for the next to lower.
+uint32_t GlslNumberOf(MathFunction function);
+
 }  // namespace spirv_fix_f64

@@ -160,8 +160,8 @@ Spirv HlslKernel(const std::string& expression) {
 
 TEST_P(OnDriver, WideningRestoresThePrecisionThatHlslDrops) {
   const Spirv narrowed = HlslKernel("exp(x)");
-  EXPECT_EQ(Lower(narrowed), narrowed);
-  const Spirv widened = Lower(narrowed, {.widen = true});
+  EXPECT_EQ(Lower(narrowed, {.only_illegal = true}), narrowed);
+  const Spirv widened = Lower(narrowed);
   EXPECT_EQ(Lower(widened, {.widen = true}), widened);
   ExpectUnderOneUlp(GetParam(), widened, "Exp", RandomInputs("Exp", 1000, 11));
   ExpectUnderOneUlp(GetParam(), Lower(HlslKernel("pow(x, 1.5f)"), {.widen = true}), "Pow",

@@ -73,6 +73,12 @@ void Fix(const Arguments& arguments, const std::string& name, std::span<const ui
   if (arguments.options.msl)
     outputs.push_back({arguments.msl_output, result.msl, /*is_text=*/true});
   WriteFiles(outputs);
+  // Only the programmer can mend these, so --quiet keeps them.
+  for (const Finding& finding : result.left) {
+    if (finding.kind == Finding::Kind::kNarrowed || finding.kind == Finding::Kind::kFloatConstant) {
+      Say(name + ": " + DescribeFinding(finding));
+    }
+  }
   if (!arguments.quiet) Say(name + ": " + DescribeFix(result));
 }
 

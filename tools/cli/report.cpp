@@ -12,7 +12,7 @@ const char* Fault(Finding::Kind kind) {
     case Finding::Kind::kBits:
       return " on 64-bit integers is illegal";
     case Finding::Kind::kNarrowed:
-      return " on a double is computed in float; --widen restores the precision";
+      return " on a double is computed in float";
     case Finding::Kind::kUnreliable:
       return " on doubles is computed wrongly by some drivers";
     case Finding::Kind::kRearrangeable:
@@ -38,6 +38,7 @@ std::string DescribeFinding(const Finding& finding) {
   }
   if (!finding.is_illegal()) text += "note: ";
   text += finding.instruction + Fault(finding.kind);
+  if (finding.can_widen) text += "; --widen restores the precision";
   if (!finding.legal_with.empty()) text += " without " + finding.legal_with;
   text += " (%" + std::to_string(finding.result_id);
   if (!finding.function.empty()) text += " in " + finding.function;

@@ -1,0 +1,127 @@
+#include "passes/recognise/cubecl_fits.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "passes/recognise/literals.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using enum spv::Op;
+
+// Below this, CubeCL's expm1 is a series.
+constexpr double kSeriesLimit = 1e-5F;
+
+double Series(double x) { return x + x * x / 2 + x * x * x * RoundedToFloat(1.0 / 6); }
+
+double ExpMinusOne(double x) { return std::exp(x) - 1; }
+
+// Abramowitz and Stegun's formula 7.1.26, with the digits that CubeCL gives its constants.
+double ErfOfMagnitude(double x) {
+  const double t = 1 / (1 + RoundedToFloat(0.3275911) * std::abs(x));
+  double sum = 0;
+  for (const double a : {1.0614054, -1.453152, 1.4214137, -0.28449674, 0.2548296}) {
+    sum = (sum + RoundedToFloat(a)) * t;
+  }
+  return 1 - sum * std::exp(-x * x);
+}
+
+// Gives NaN for a formula that has anything but x, constants and a few operations, or is too long.
+class Evaluator {
+ public:
+  Evaluator(const Module& module, uint32_t x_id, double x) : module_(module), x_id_(x_id), x_(x) {}
+
+  double Evaluate(uint32_t id) {
+    if (id == x_id_) return x_;
+    if (const auto constant = UniformValue(module_, id)) return *constant;
+    const Instruction* instruction = module_.Find(id);
+    if (instruction == nullptr || --steps_left_ < 0) return kUnknown;
+    const uint32_t first = instruction->opcode() == OpExtInst ? 2 : 0;
+    const auto at = [&](uint32_t index) { return Evaluate(WordOf(*instruction, first + index)); };
+    switch (instruction->opcode()) {
+      case OpFAdd:
+        return at(0) + at(1);
+      case OpFSub:
+        return at(0) - at(1);
+      case OpFMul:
+        return at(0) * at(1);
+      case OpFDiv:
+        return at(0) / at(1);
+      case OpFNegate:
+        return -at(0);
+      default:
+        break;
+    }
+    switch (module_.GlslNumber(*instruction)) {
+      case GLSLstd450FAbs:
+        return std::abs(at(0));
+      case GLSLstd450Exp:
+        return std::exp(at(0));
+      case GLSLstd450Fma:
+        return at(0) * at(1) + at(2);
+      default:
+        return kUnknown;
+    }
+  }
+
+ private:
+  static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+  const Module& module_;
+  uint32_t x_id_;
+  double x_;
+  // Erf takes about 40.
+  int steps_left_ = 100;
+};
+
+bool Computes(const Module& module, uint32_t id, uint32_t x_id, double (*formula)(double)) {
+  return std::ranges::all_of(std::array{-0.7, 0.3, 1.9}, [&](double x) {
+    return std::abs(Evaluator(module, x_id, x).Evaluate(id) - formula(x)) < 1e-14;
+  });
+}
+
+// CubeCL 0.10 passes the condition through a variable, which it stores just before.
+const Instruction* ConditionOf(const Module& module, const Instruction& select) {
+  const Instruction* condition = module.Find(WordOf(select, 0));
+  if (condition == nullptr || condition->opcode() != OpLoad) return condition;
+  const Instruction* earlier = condition;
+  for (int step = 0; step < 8 && (earlier = earlier->PreviousNode()) != nullptr; ++step) {
+    if (earlier->opcode() == OpFunctionCall) break;
+    if (earlier->opcode() != OpStore) continue;
+    return WordOf(*earlier, 0) == WordOf(*condition, 0) ? module.Find(WordOf(*earlier, 1))
+                                                        : nullptr;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<Fit> RecogniseCubeClFit(const Module& module, const Instruction& site) {
+  const Instruction* condition = site.opcode() == OpSelect ? ConditionOf(module, site) : nullptr;
+  if (condition == nullptr || condition->opcode() != OpFOrdLessThan) return std::nullopt;
+  const Instruction* compared = module.Find(WordOf(*condition, 0));
+  const auto limit = UniformValue(module, WordOf(*condition, 1));
+  if (compared == nullptr) return std::nullopt;
+  const uint32_t below = WordOf(site, 1);
+  const uint32_t above = WordOf(site, 2);
+
+  if (limit == 0.0) {
+    const uint32_t x = compared->result_id();
+    if (Computes(module, above, x, ErfOfMagnitude) &&
+        Computes(module, below, x, [](double value) { return -ErfOfMagnitude(value); })) {
+      return Fit{MathFunction::kErf, x};
+    }
+  } else if (limit == kSeriesLimit && module.GlslNumber(*compared) == GLSLstd450FAbs) {
+    const uint32_t x = WordOf(*compared, 2);
+    if (Computes(module, above, x, ExpMinusOne) && Computes(module, below, x, Series)) {
+      return Fit{MathFunction::kExpm1, x};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace spirv_fix_f64

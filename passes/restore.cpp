@@ -1,0 +1,120 @@
+// Replaces
+//   %sum    = OpFAdd %double %x %one
+//   %result = OpExtInst %double %glsl Log %sum
+// with
+//   %value  = OpExtInst %double %glsl Log1p %x
+//   %result = OpCopyObject %double %value
+// where Log1p is a number of our own, which never leaves the passes.
+#include "passes/restore.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <unordered_set>
+
+#include "ir/unused.h"
+#include "passes/recognise/expansions.h"
+#include "passes/recognise/literals.h"
+#include "passes/rewriter.h"
+
+namespace spirv_fix_f64 {
+namespace {
+
+using enum spv::Op;
+
+bool IsPartOfFormula(const Module& module, const Instruction& instruction) {
+  const uint32_t number = module.GlslNumber(instruction);
+  const spv::Op opcode = instruction.opcode();
+  return opcode == OpFAdd || opcode == OpFSub || opcode == OpFMul || opcode == OpFDiv ||
+         opcode == OpFNegate || opcode == OpVectorTimesScalar || opcode == OpCompositeConstruct ||
+         opcode == OpFOrdLessThan || opcode == OpConvertSToF || opcode == OpConvertUToF ||
+         number == GLSLstd450FAbs || number == GLSLstd450Fma || number == GLSLstd450Exp ||
+         number == GLSLstd450Log;
+}
+
+// Removes the arithmetic that led to the `abandoned` values, unless something else uses it.
+void RemoveFormulas(Module& module, Ids abandoned) {
+  std::unordered_set<uint32_t> parts;
+  while (!abandoned.empty()) {
+    const Instruction* part = module.Find(abandoned.back());
+    abandoned.pop_back();
+    if (part == nullptr || !IsPartOfFormula(module, *part)) continue;
+    if (!parts.insert(part->result_id()).second) continue;
+    for (const uint32_t operand : OperandsOf(*part)) abandoned.push_back(operand);
+  }
+  RemoveUnused(module, [&](const Instruction& part) { return parts.contains(part.result_id()); });
+}
+
+uint32_t EmitMeaning(Module& module, const Expansion& expansion) {
+  const CallSite& call = expansion.call;
+  const uint32_t type = call.result->type_id();
+  Rewriter rewriter(module, *call.result, *call.result);
+  uint32_t x =
+      call.operands.size() == 1 ? call.operands[0] : rewriter.Add(OpFMul, type, call.operands);
+  x = rewriter.Times(x, expansion.argument_scale);
+  if (expansion.shape == Expansion::Shape::kQuotient) {
+    return rewriter.Add(OpFDiv, type, Ids{rewriter.Splat(type, expansion.scale), x});
+  }
+  if (expansion.shape == Expansion::Shape::kCall) {
+    x = rewriter.Call(std::get<MathFunction>(call.function), x);
+  }
+  return rewriter.Times(x, expansion.scale);
+}
+
+// The x of x * 1.0, or null.
+const Instruction* WithoutUnitFactor(const Module& module, uint32_t id) {
+  const Instruction* definition = module.Find(id);
+  const auto product = definition != nullptr ? AsProduct(module, *definition) : std::nullopt;
+  return product && product->constant == 1 ? module.Find(product->value) : nullptr;
+}
+
+// Returns the value that the call no longer uses, or 0.
+uint32_t RestoreArgument(Module& module, Instruction& call, uint32_t index) {
+  const uint32_t argument = WordOf(call, index);
+  if (const Instruction* x = WithoutUnitFactor(module, argument)) {
+    call.SetInOperand(index, {x->result_id()});
+    return argument;
+  }
+  // As in pow(x, n), with an integer n.
+  Instruction* conversion = module.Find(argument);
+  if (conversion == nullptr || conversion->opcode() != OpFConvert) return 0;
+  const uint32_t product = WordOf(*conversion, 0);
+  const Instruction* n = WithoutUnitFactor(module, product);
+  if (n == nullptr || (n->opcode() != OpConvertSToF && n->opcode() != OpConvertUToF)) return 0;
+  conversion->SetOpcode(n->opcode());
+  conversion->SetInOperand(0, {WordOf(*n, 0)});
+  return product;
+}
+
+}  // namespace
+
+bool RestoreCalls(Module& module, const Request& request) {
+  Ids abandoned;
+  for (const Expansion& expansion : FindExpansions(module, ProducerOf(module))) {
+    if (!IsSelected(expansion.call, request)) continue;
+    Instruction& result = *expansion.call.result;
+    for (const uint32_t operand : OperandsOf(result)) abandoned.push_back(operand);
+    TurnIntoCopy(result, EmitMeaning(module, expansion));
+  }
+  if (abandoned.empty()) return false;
+  RemoveFormulas(module, std::move(abandoned));
+  return true;
+}
+
+bool RestoreArguments(Module& module) {
+  Ids abandoned;
+  for (Instruction* call : module.instructions()) {
+    const uint32_t number = module.GlslNumber(*call);
+    if (number < GLSLstd450Radians || number > GLSLstd450Log2 ||
+        !module.type(call->type_id()).is_double()) {
+      continue;
+    }
+    for (uint32_t index = 2; index < call->NumInOperands(); ++index) {
+      if (const uint32_t id = RestoreArgument(module, *call, index)) abandoned.push_back(id);
+    }
+  }
+  if (abandoned.empty()) return false;
+  RemoveFormulas(module, std::move(abandoned));
+  return true;
+}
+
+}  // namespace spirv_fix_f64

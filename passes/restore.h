@@ -1,0 +1,15 @@
+#pragma once
+
+#include "passes/choose/selection.h"
+
+namespace spirv_fix_f64 {
+
+// Puts a call in the place of each selected expansion, and removes the rest of the formula. The new
+// math instructions are illegal, and still to be lowered. Returns whether there was any.
+bool RestoreCalls(Module& module, const Request& request);
+
+// math.glsl multiplies arguments by 1.0, for their types' sake alone. This takes that back for the
+// calls on doubles, where it could flush a subnormal or round an integer to float.
+bool RestoreArguments(Module& module);
+
+}  // namespace spirv_fix_f64
