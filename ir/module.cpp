@@ -185,7 +185,7 @@ const Instructions& Module::annotations(uint32_t id) const {
 }
 
 bool Module::IsDecorated(uint32_t id) const {
-  return group_decorated_.contains(id) ||
+  return IsGroupDecorated(id) ||
          std::ranges::any_of(annotations(id), [](const Instruction* annotation) {
            return DecorationOf(*annotation).has_value();
          });
@@ -384,6 +384,13 @@ void Module::ApplyEdits() {
     instruction->ForEachId([&](uint32_t* id) { *id = ReplacementOf(*id); });
   });
   replacements_.clear();
+}
+
+void Module::RemoveNonSemantic() {
+  for (Instruction* instruction : instructions()) {
+    if (IsNonSemantic(*instruction)) Remove(*instruction);
+  }
+  ApplyEdits();
 }
 
 void Module::MoveAfterGlobals(Instruction& global) {

@@ -92,6 +92,7 @@ class Module {
   const Instructions& annotations(uint32_t id) const;
   // Directly or through a group.
   bool IsDecorated(uint32_t id) const;
+  bool IsGroupDecorated(uint32_t id) const { return group_decorated_.contains(id); }
   Instruction* FindDecoration(uint32_t id, spv::Decoration decoration,
                               std::optional<uint32_t> member = {}) const;
   // The literal of a decoration that has one, or 0.
@@ -144,6 +145,8 @@ class Module {
   void ApplyEdits();
   // `id` itself unless it is about to be replaced.
   uint32_t ReplacementOf(uint32_t id) const;
+  // These take effect at once.
+  void RemoveNonSemantic();
   void MoveAfterGlobals(Instruction& global);
   void AddFunction(std::unique_ptr<Function> function);
 

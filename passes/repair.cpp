@@ -4,9 +4,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "passes/as_written.h"
 #include "passes/emulate/emulate.h"
+#include "passes/fixed_mark.h"
 #include "passes/lower.h"
 #include "passes/restore.h"
+#include "passes/rounding.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
 
@@ -44,19 +47,36 @@ bool RestoreMeaning(Module& module, const Request& request) {
   return changed;
 }
 
+bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
+  Module module(context);
+  if (!edit(module)) return false;
+  module.RenumberNewIds();
+  return true;
+}
+
 }  // namespace
 
-bool Repair(IRContext& context, const Request& request,
-            std::vector<SplitConstant>* split_constants) {
-  bool changed = false;
-  {
-    Module module(context);
-    changed = RestoreMeaning(module, request);
-    changed |= Lower(module, request);
-    if (changed) module.RenumberNewIds();
-  }
-  return (!request.target.has_doubles && emulate::Emulate(context, request, split_constants)) ||
-         changed;
+bool Repair(IRContext& context, Request request, std::vector<SplitConstant>* split_constants) {
+  Ids own_fmas;
+  bool changed = Edit(context, [&](Module& module) {
+    const FixedMark mark(module);
+    own_fmas = mark.FindProgrammersFmas();
+    request.needs_equal_bits = mark.AsksForEqualBits();
+    request.target.rounds_to_nearest = !HasDirectedRounding(module, 0);
+    const bool restored = RestoreMeaning(module, request);
+    if (!Lower(module, request) && !restored) return false;
+    if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
+    return true;
+  });
+  if (!request.target.has_doubles)
+    return emulate::Emulate(context, request, split_constants) || changed;
+
+  changed |= emulate::EmulateUnreliable(context, request);
+  return Edit(context, [&](Module& module) {
+    if (!KeepAsWritten(module, request) && !changed) return false;
+    FixedMark::Mark(module, own_fmas);
+    return true;
+  });
 }
 
 spvtools::Optimizer::PassToken MakePass(const char* name, std::function<bool(IRContext&)> edit) {
@@ -72,12 +92,8 @@ spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& option
 spvtools::Optimizer::PassToken CreateEmulateF64Pass(std::vector<SplitConstant>* split_constants) {
   return MakePass("emulate-f64", [split_constants](IRContext& context) {
     const Request request({}, /*emulate=*/true);
-    bool changed = false;
-    {
-      Module module(context);
-      changed = RestoreMeaning(module, request);
-      if (changed) module.RenumberNewIds();
-    }
+    const bool changed =
+        Edit(context, [&](Module& module) { return RestoreMeaning(module, request); });
     return emulate::Emulate(context, request, split_constants) || changed;
   });
 }

@@ -277,11 +277,12 @@ TEST(Expansion, IsRecognisedInLinearTime) {
   EXPECT_LT(ticks(32000), 80 * ticks(2000));
 }
 
-TEST(FloatConstant, IsNotFoundInOurOwnCode) {
+TEST(FloatConstant, IsNotFoundInOurOwnCodeAndNeitherIsNarrowing) {
   Spirv module = Repaired(GlslKernel(R"(
     result = radians(x) + degrees(x) + sin(x) + tan(x) + asin(x) + acos(x) + atan(x) + atan(x, y) +
              sinh(x) + tanh(x) + asinh(x) + acosh(x) + atanh(x) + pow(x, y) + exp(x) + log(x) +
-             exp2(x) + log2(x);)"));
+             exp2(x) + log2(x) + sqrt(x) + inversesqrt(y) + x / y + mod(x, y) + float(x);)"));
+  EXPECT_THAT(Names(check(module).findings, kNarrowed), IsEmpty());
   EXPECT_THAT(Names(check(module).findings, kFloatConstant), IsEmpty());
   module = Repaired(ReadSpirv(SourcePath("test_shaders/cubecl/expansions-0.11.spv")));
   EXPECT_THAT(Names(check(module).findings, kFloatConstant), IsEmpty());
