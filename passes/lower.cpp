@@ -54,7 +54,8 @@ uint32_t EmitCall(const Module& module, const FormChooser& chooser, const CallSi
 bool Lower(Module& module, const Request& request) {
   std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [&](const CallSite& call) {
-    return call.reason == Reason::kNarrowed || std::holds_alternative<Fault>(call.function) ||
+    return call.reason == Reason::kNarrowed || call.reason == Reason::kExpanded ||
+           std::holds_alternative<Fault>(call.function) ||
            (IsMath(call) && !request.target.serves_math());
   });
   if (calls.empty()) return false;

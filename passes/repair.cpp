@@ -8,6 +8,7 @@
 #include "passes/emulate/emulate.h"
 #include "passes/fixed_mark.h"
 #include "passes/lower.h"
+#include "passes/restore.h"
 #include "passes/rounding.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
@@ -38,6 +39,14 @@ class EditPass final : public spvtools::opt::Pass {
   std::function<bool(IRContext&)> edit_;
 };
 
+// Turns what compilers made of calls on doubles back into such calls.
+bool RestoreMeaning(Module& module, const Request& request) {
+  bool changed = RestoreArguments(module);
+  changed |= Widen(module, request);
+  changed |= RestoreCalls(module, request);
+  return changed;
+}
+
 bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
   Module module(context);
   if (!edit(module)) return false;
@@ -54,8 +63,8 @@ bool Repair(IRContext& context, Request request, std::vector<SplitConstant>* spl
     own_fmas = mark.FindProgrammersFmas();
     request.needs_equal_bits = mark.AsksForEqualBits();
     request.target.rounds_to_nearest = !HasDirectedRounding(module, 0);
-    const bool widened = Widen(module, request);
-    if (!Lower(module, request) && !widened) return false;
+    const bool restored = RestoreMeaning(module, request);
+    if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
     return true;
   });
@@ -82,7 +91,10 @@ spvtools::Optimizer::PassToken CreateLowerF64MathPass(const LowerOptions& option
 
 spvtools::Optimizer::PassToken CreateEmulateF64Pass(std::vector<SplitConstant>* split_constants) {
   return MakePass("emulate-f64", [split_constants](IRContext& context) {
-    return emulate::Emulate(context, Request({}, /*emulate=*/true), split_constants);
+    const Request request({}, /*emulate=*/true);
+    const bool changed =
+        Edit(context, [&](Module& module) { return RestoreMeaning(module, request); });
+    return emulate::Emulate(context, request, split_constants) || changed;
   });
 }
 

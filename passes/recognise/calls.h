@@ -54,10 +54,13 @@ enum class Fault {
   kBeyondRepair,
 };
 
+// When a narrowed call is replaced. Never, if the result could be worse for it.
+enum class Widening { kOnRequest, kByDefault, kNever };
+
 struct CallSite {
   std::variant<MathFunction, BitFunction, Unsupported, Fault> function;
   Reason reason = Reason::kIllegal;
-  // Scalars or vectors, in the function's order. A narrowed call has its float result instead.
+  // Scalars or vectors, in the function's order. A narrowed call has its float results instead.
   Ids operands;
   // The last of the instructions that make up the call, which gives its value.
   Instruction* result = nullptr;
@@ -66,7 +69,11 @@ struct CallSite {
   std::string_view name;
   // A device feature that makes it legal, if there is one.
   std::string_view legal_with;
+  Widening widening = Widening::kOnRequest;
 };
+
+// A site that stands for no single function.
+CallSite Note(Reason reason, std::string_view name, Instruction& result, BasicBlock& block);
 
 // In the module's order, with the legal instructions that drivers get wrong last. The module need
 // not be valid.

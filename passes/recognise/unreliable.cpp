@@ -8,6 +8,7 @@
 #include "ir/float_modes.h"
 #include "passes/choose/equal_values.h"
 #include "passes/fixed_mark.h"
+#include "passes/recognise/literals.h"
 #include "passes/rounding.h"
 
 namespace spirv_fix_f64 {
@@ -218,6 +219,9 @@ std::vector<CallSite> FindUnreliableCalls(const Module& module) {
         };
         if (std::optional<CallSite> call = finder.Recognise(instruction)) add(std::move(*call));
         if (!wants_arithmetic || !IsRearrangeable(module, instruction)) continue;
+        // math.glsl writes these, and they go with the call that they lead to.
+        const auto product = AsProduct(module, instruction);
+        if (product && product->constant == 1) continue;
         CallSite call;
         call.function = kEverywhere;
         call.reason = Reason::kRearrangeable;
