@@ -44,6 +44,7 @@ bool RestoreMeaning(Module& module, const Request& request) {
   bool changed = RestoreArguments(module);
   changed |= Widen(module, request);
   changed |= RestoreCalls(module, request);
+  if (!request.options.only_illegal) changed |= RestoreRemainders(module);
   return changed;
 }
 

@@ -117,4 +117,16 @@ bool RestoreArguments(Module& module) {
   return true;
 }
 
+bool RestoreRemainders(Module& module) {
+  if (ProducerOf(module) != Producer::kGlslangHlsl) return false;
+  bool changed = false;
+  for (Instruction* instruction : module.instructions()) {
+    if (instruction->opcode() != OpFMod || !module.type(instruction->type_id()).is_double())
+      continue;
+    instruction->SetOpcode(OpFRem);
+    changed = true;
+  }
+  return changed;
+}
+
 }  // namespace spirv_fix_f64

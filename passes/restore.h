@@ -12,4 +12,8 @@ bool RestoreCalls(Module& module, const Request& request);
 // calls on doubles, where it could flush a subnormal or round an integer to float.
 bool RestoreArguments(Module& module);
 
+// HLSL's fmod and % take the sign of the dividend, as in C, but glslang writes both as OpFMod,
+// which takes that of the divisor. This corrects the ones on doubles.
+bool RestoreRemainders(Module& module);
+
 }  // namespace spirv_fix_f64

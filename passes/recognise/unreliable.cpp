@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_set>
 
 #include "ir/float_modes.h"
 #include "passes/choose/equal_values.h"
@@ -124,6 +125,24 @@ bool IsPowerOfTwo(uint32_t high, uint32_t low) {
   return low == 0 && (high & 0xfffff) == 0 && high >= 0x00100000 && high <= 0x7fd00000;
 }
 
+// The comparisons that an earlier run has repaired: each goes to a function, after a flag that says
+// whether both exponents are zero.
+std::unordered_set<uint32_t> FindGuardedComparisons(const Module& module) {
+  const auto operand_beside = [&](uint32_t id, spv::Op opcode, uint32_t constant) -> uint32_t {
+    const Instruction* instruction = module.Find(id);
+    const bool matches = instruction != nullptr && instruction->opcode() == opcode &&
+                         module.ConstantValue(WordOf(*instruction, 1)) == constant;
+    return matches ? WordOf(*instruction, 0) : 0;
+  };
+  std::unordered_set<uint32_t> guarded;
+  for (const Instruction* call : module.instructions()) {
+    if (call->opcode() != OpFunctionCall || call->NumInOperands() != 5) continue;
+    const uint32_t exponents = operand_beside(WordOf(*call, 1), OpIEqual, 0);
+    if (operand_beside(exponents, OpBitwiseAnd, 0x7ff00000) != 0) guarded.insert(WordOf(*call, 2));
+  }
+  return guarded;
+}
+
 class Finder {
  public:
   explicit Finder(const Module& module)
@@ -131,6 +150,7 @@ class Finder {
         modes_(module),
         mark_(module),
         equal_values_(module),
+        guarded_(FindGuardedComparisons(module)),
         rounds_as_asked_(HasDirectedRounding(module, 64)) {}
 
   std::optional<CallSite> Recognise(const Instruction& instruction) const {
@@ -177,7 +197,7 @@ class Finder {
         return rounds_as_asked_ || !mark_.IsProgrammersFma(instruction);
       case kSubnormals:
         // Flushing changes no comparison with a normal number.
-        return is_fast || modes_.flushes_doubles() ||
+        return is_fast || modes_.flushes_doubles() || guarded_.contains(instruction.result_id()) ||
                (opcode != OpExtInst && std::ranges::any_of(operands, [&](uint32_t id) {
                   return IsConstantWith(module_, id, IsNormal);
                 }));
@@ -197,6 +217,7 @@ class Finder {
   FloatModes modes_;
   FixedMark mark_;
   EqualValues equal_values_;
+  std::unordered_set<uint32_t> guarded_;
   bool rounds_as_asked_;
 };
 

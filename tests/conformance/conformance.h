@@ -18,6 +18,12 @@ struct Triple {
   double z = 0;
 };
 
+// An expression of C over x, y and z, as a function.
+#define C(expression)                                                                             \
+  []([[maybe_unused]] double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { \
+    return expression;                                                                            \
+  }
+
 // GLSL that has the doubles x, y and z, and sets the double r.
 Spirv KernelOf(const std::string& statements, const std::string& declarations = "");
 

@@ -30,11 +30,6 @@ struct Case {
   std::function<bool(double)> is_defined = [](double) { return true; };
 };
 
-#define C(expression)                                                                             \
-  []([[maybe_unused]] double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { \
-    return expression;                                                                            \
-  }
-
 double Mod(double x, double y) {
   const double rest = std::fmod(x, y);
   return rest != 0 && (x < 0) != (y < 0) ? rest + y : std::copysign(rest, y);

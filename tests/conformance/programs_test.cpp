@@ -22,35 +22,30 @@ struct Operation {
 
 double Bounded(double x, double limit) { return std::fabs(x) < limit ? x : 7; }
 
-#define C(expression)                                                                             \
-  []([[maybe_unused]] double a, [[maybe_unused]] double b, [[maybe_unused]] double c) -> double { \
-    return expression;                                                                            \
-  }
-
 const Operation kOperations[] = {
-    {"@ + #", C(a + b), Operation::kSum},
-    {"@ - #", C(a - b), Operation::kSum},
-    {"@ + 0.1lf", C(a + 0.1), Operation::kSum},
-    {"(@ + #) - @", C((a + b) - a), Operation::kSum},
-    {"@ * #", C(a* b), Operation::kProduct},
-    {"@ * 1.7lf", C(a * 1.7), Operation::kProduct},
-    {"@ / #", C(a / b)},
-    {"@ / 49", C(a / 49)},
-    {"sqrt(abs(@))", C(std::sqrt(std::fabs(a)))},
-    {"mod(abs(@), abs(#))", C(std::fmod(std::fabs(a), std::fabs(b)))},
-    {"trunc(@)", C(std::trunc(a))},
-    {"floor(@)", C(std::floor(a))},
-    {"ceil(@)", C(std::ceil(a))},
-    {"round(@)", C(std::round(a))},
-    {"roundEven(@)", C(std::nearbyint(a))},
-    {"fract(@)", C(a - std::floor(a))},
-    {"ldexp(@, -30)", C(std::ldexp(a, -30))},
-    {"frexp(@, n)", C(std::isfinite(a) && a != 0 ? std::ldexp(a, -std::ilogb(a) - 1) : a)},
-    {"min(@, #)", C(b < a ? b : a)},
-    {"max(@, #)", C(a < b ? b : a)},
-    {"@ < # ? $ : @", C(a < b ? c : a)},
-    {"double(float(@))", C(static_cast<float>(a))},
-    {"double(int(abs(@) < 1e9lf ? @ : 7))", C(static_cast<int>(Bounded(a, 1e9)))},
+    {"@ + #", C(x + y), Operation::kSum},
+    {"@ - #", C(x - y), Operation::kSum},
+    {"@ + 0.1lf", C(x + 0.1), Operation::kSum},
+    {"(@ + #) - @", C((x + y) - x), Operation::kSum},
+    {"@ * #", C(x* y), Operation::kProduct},
+    {"@ * 1.7lf", C(x * 1.7), Operation::kProduct},
+    {"@ / #", C(x / y)},
+    {"@ / 49", C(x / 49)},
+    {"sqrt(abs(@))", C(std::sqrt(std::fabs(x)))},
+    {"mod(abs(@), abs(#))", C(std::fmod(std::fabs(x), std::fabs(y)))},
+    {"trunc(@)", C(std::trunc(x))},
+    {"floor(@)", C(std::floor(x))},
+    {"ceil(@)", C(std::ceil(x))},
+    {"round(@)", C(std::round(x))},
+    {"roundEven(@)", C(std::nearbyint(x))},
+    {"fract(@)", C(x - std::floor(x))},
+    {"ldexp(@, -30)", C(std::ldexp(x, -30))},
+    {"frexp(@, n)", C(std::isfinite(x) && x != 0 ? std::ldexp(x, -std::ilogb(x) - 1) : x)},
+    {"min(@, #)", C(y < x ? y : x)},
+    {"max(@, #)", C(x < y ? y : x)},
+    {"@ < # ? $ : @", C(x < y ? z : x)},
+    {"double(float(@))", C(static_cast<float>(x))},
+    {"double(int(abs(@) < 1e9lf ? @ : 7))", C(static_cast<int>(Bounded(x, 1e9)))},
 };
 
 struct Step {
