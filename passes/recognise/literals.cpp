@@ -9,27 +9,27 @@ namespace spirv_fix_f64 {
 namespace {
 
 using enum spv::Op;
-using namespace std::numbers;
+namespace numbers = std::numbers;
 
 constexpr NamedConstant kNamedConstants[] = {
-    {"pi", pi},
-    {"1/pi", inv_pi},
+    {"pi", numbers::pi},
+    {"1/pi", numbers::inv_pi},
     {"pi/3", 1.0471975511965979},
     {"pi/180", 0.017453292519943295},
     {"180/pi", 57.29577951308232},
     {"sqrt(pi)", 1.772453850905516},
-    {"1/sqrt(pi)", inv_sqrtpi},
+    {"1/sqrt(pi)", numbers::inv_sqrtpi},
     {"sqrt(2 pi)", 2.5066282746310007},
     {"1/sqrt(2 pi)", 0.3989422804014327},
-    {"e", e},
-    {"ln 2", ln2},
-    {"ln 10", ln10},
-    {"1/ln 2", log2e},
-    {"1/ln 10", log10e},
+    {"e", numbers::e},
+    {"ln 2", numbers::ln2},
+    {"ln 10", numbers::ln10},
+    {"1/ln 2", numbers::log2e},
+    {"1/ln 10", numbers::log10e},
     {"log10(2)", 0.3010299956639812},
     {"log2(10)", 3.321928094887362},
-    {"sqrt(2)", sqrt2},
-    {"sqrt(3)", sqrt3},
+    {"sqrt(2)", numbers::sqrt2},
+    {"sqrt(3)", numbers::sqrt3},
 };
 
 // Bounds the work for one value, and ends the cycles of an invalid module.
@@ -74,7 +74,7 @@ std::optional<double> MeaningOfFoldedFloat(double literal) {
   for (const NamedConstant& named : kNamedConstants) {
     if (is_inverse_of(named.value)) return 1 / named.value;
   }
-  for (const double unit : {pi, inv_pi}) {
+  for (const double unit : {numbers::pi, numbers::inv_pi}) {
     const auto multiple = MultipleOf(literal, RoundedToFloat(unit), 32);
     if (!multiple) continue;
     const double count = std::max(std::abs(*multiple), std::abs(1 / *multiple));
