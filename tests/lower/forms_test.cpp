@@ -180,7 +180,7 @@ TEST_P(OnDriver, WideningFollowsFloatsThroughSplatsArithmeticAndNestedCalls) {
     ExpectUnderOneUlp(GetParam(), widened, function, {{0.1, 0.1}, {100.3, 100.3}});
   }
   const Spirv without_call = HlslKernel("float(x) * 0.5f + exp(float(id.x))");
-  EXPECT_EQ(Lower(without_call, {.widen = true}), without_call);
+  EXPECT_EQ(Lower(without_call, {.widen = true, .only_illegal = true}), without_call);
 }
 
 }  // namespace
