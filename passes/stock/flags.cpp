@@ -50,12 +50,19 @@ bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std
   const bool emulates = emulation < flags.size();
   const size_t position = emulates ? emulation : LoweringPosition(flags);
 
-  if (!RegisterStockPasses(optimizer, flags.first(position))) return false;
+  // Debug information tells the repair which language the source had, and the repair adds names.
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    (i < position && !flags[i].starts_with("--strip-") ? before : after).push_back(flags[i]);
+  }
+
+  if (!RegisterStockPasses(optimizer, before)) return false;
   optimizer.RegisterPass(
       MakePass(emulates ? "emulate-f64" : "lower-f64-math", [=](spvtools::opt::IRContext& context) {
         return Repair(context, Request(options, emulates), split_constants);
       }));
-  return RegisterStockPasses(optimizer, flags.subspan(position));
+  return RegisterStockPasses(optimizer, after);
 }
 
 }  // namespace spirv_fix_f64

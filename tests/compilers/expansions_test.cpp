@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <ctime>
+#include <iostream>
 #include <numbers>
 #include <sstream>
 
@@ -162,6 +163,33 @@ void ExpectCubeCl(const Driver& driver, const Options& options) {
 }
 
 TEST_P(OnDriver, CubeClIsRightInBothVersions) { ExpectCubeCl(GetParam(), {}); }
+
+TEST_P(OnDriver, EveryFunctionThatSpirvLacksIsUnderOneUlp) {
+  const auto check = [](const char* function, const auto& run) {
+    const std::vector<Input> inputs = AllInputs(function, 30'000, 3);
+    const WorstCase worst = FindWorstCase(function, inputs, run(inputs));
+    EXPECT_LT(worst.ulp, 1) << function;
+    std::cout << function << " on " << GetParam() << ": " << worst.Describe() << '\n';
+  };
+  const Spirv slang = Repaired(Slang("O1"));
+  int which = 0;
+  for (const char* function : {"Log10", "Exp10", "Sinpi", "Cospi", "Tanpi"}) {
+    check(function,
+          [&](const auto& inputs) { return RunCase(GetParam(), slang, which++, inputs); });
+  }
+  const Spirv cubecl = Repaired(ReadSpirv(SourcePath("test_shaders/cubecl/expansions-0.11.spv")));
+  size_t column = 0;
+  for (const char* function : {"Log1p", "Expm1", "Erf"}) {
+    check(function, [&](const std::vector<Input>& inputs) {
+      Doubles values;
+      for (const Input& input : inputs) values.push_back(input.x);
+      const Doubles all = RunCubeCl(GetParam(), cubecl, values);
+      for (size_t i = 0; i < values.size(); ++i) values[i] = all[16 * i + column];
+      return values;
+    });
+    ++column;
+  }
+}
 
 TEST(CubeCl, IsRightEmulated) { ExpectCubeCl(DriversWithDoubles().back(), Emulated()); }
 

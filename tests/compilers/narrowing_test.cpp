@@ -50,6 +50,15 @@ TEST_P(OnDriver, EachHlslFunctionIsUnderOneUlp) {
   }
 }
 
+TEST_P(OnDriver, HlslIsWidenedThoughItsSourceLanguageIsStripped) {
+  Options options;
+  options.optimizer_flags = {"--strip-debug", "-O"};
+  const FixResult result = fix(Of("exp(x)"), options);
+  ASSERT_TRUE(result.ok()) << result.error;
+  ExpectUnderOneUlp(GetParam(), result.words, "Exp", AllInputs("Exp", 100, 3));
+  EXPECT_EQ(CountOf(result.words, "OpName"), 0U);
+}
+
 TEST_P(OnDriver, EveryHlslIntrinsicIsWidened) {
   const double length = std::hypot(kX, kY);
   const double dot = kX * kX + kY * kY;
