@@ -41,16 +41,18 @@ class Marker {
   // Without recursion, since a chain of values can be as long as the module.
   void Visit(Instruction& root) {
     for (Instruction& line : root.dbg_line_insts()) Visit(line);
-    // Each with the index of its next operand. The target of an annotation is skipped.
-    std::vector<std::pair<Instruction*, uint32_t>> path = {{&root, IsAnnotation(root) ? 1 : 0}};
+    // Each with the number of operands that are still to visit. Going from the last to the first
+    // gives an order in which RADV needs fewer registers.
+    std::vector<std::pair<Instruction*, uint32_t>> path = {{&root, root.NumOperands()}};
     while (!path.empty()) {
-      auto& [instruction, index] = path.back();
-      if (index == instruction->NumOperands()) {
+      auto& [instruction, left] = path.back();
+      // The target of an annotation is skipped.
+      if (left == (IsAnnotation(*instruction) ? 1 : 0)) {
         if (path.size() > 1) marked_.push_back(instruction);
         path.pop_back();
         continue;
       }
-      const spvtools::opt::Operand& operand = instruction->GetOperand(index++);
+      const spvtools::opt::Operand& operand = instruction->GetOperand(--left);
       const uint32_t id = operand.words[0];
       if (!spvIsIdType(operand.type) || !IsUnused(id)) continue;
       is_unseen_[id] = false;
@@ -63,7 +65,7 @@ class Marker {
         marked_.push_back(&used);
         roots_.push_back(&used);
       } else {
-        path.emplace_back(&used, 0);
+        path.emplace_back(&used, used.NumOperands());
       }
     }
   }
