@@ -24,11 +24,10 @@ Rule Each(Result (*function)(Arguments...)) {
   };
 }
 
-// As GLSL defines them. The last two give way to a number where the other operand is NaN.
-F64 Least(F64 a, F64 b) { return Select(b < a, b, a); }
-F64 Most(F64 a, F64 b) { return Select(a < b, b, a); }
-F64 LeastNumber(F64 a, F64 b) { return Select(IsNan(a), b, Least(a, b)); }
-F64 MostNumber(F64 a, F64 b) { return Select(IsNan(a), b, Most(a, b)); }
+// Like C's fmin and fmax, these give way to a number where the other operand is NaN. GLSL leaves
+// that open, but HLSL promises it, and programs rely on it to get rid of a NaN.
+F64 Least(F64 a, F64 b) { return Select(b < a || IsNan(a), b, a); }
+F64 Most(F64 a, F64 b) { return Select(a < b || IsNan(a), b, a); }
 
 F64 Clamp(F64 x, F64 low, F64 high) { return Least(Most(x, low), high); }
 
@@ -169,10 +168,9 @@ Rules ArithmeticRules() {
       {GLSLstd450FMin, Each(Least)},
       {GLSLstd450FMax, Each(Most)},
       {GLSLstd450FClamp, Each(Clamp)},
-      {GLSLstd450NMin, Each(LeastNumber)},
-      {GLSLstd450NMax, Each(MostNumber)},
-      {GLSLstd450NClamp,
-       Each(+[](F64 x, F64 low, F64 high) { return LeastNumber(MostNumber(x, low), high); })},
+      {GLSLstd450NMin, Each(Least)},
+      {GLSLstd450NMax, Each(Most)},
+      {GLSLstd450NClamp, Each(Clamp)},
       {AMD_shader_trinary_minmaxFMin3AMD,
        Each(+[](F64 a, F64 b, F64 c) { return Least(Least(a, b), c); })},
       {AMD_shader_trinary_minmaxFMax3AMD,

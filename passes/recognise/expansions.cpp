@@ -3,6 +3,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <numbers>
 #include <optional>
 #include <set>
@@ -73,7 +74,8 @@ class Recogniser {
     if (Match match = OfPiTimes(site)) return match;
     if (Match match = Exp2Derivative(site)) return match;
     if (Match match = LogDerivative(site)) return match;
-    return AngleDerivative(site);
+    if (Match match = AngleDerivative(site)) return match;
+    return MergedLog10s(site);
   }
 
  private:
@@ -180,6 +182,42 @@ class Recogniser {
     }
     if (producer_ != Producer::kSlang) return std::nullopt;
     return Scaled(Shape::kProduct, RowOf(kLog10).name, product->value, *multiple * log10e);
+  }
+
+  bool ComesFromLog(uint32_t id, int depth) const {
+    const Instruction* value = module_.Find(id);
+    if (ArgumentOf(value, GLSLstd450Log) != 0) return true;
+    if (value == nullptr || depth == 0) return false;
+    const spv::Op opcode = value->opcode();
+    return (opcode == OpFAdd || opcode == OpFSub || opcode == OpFMul || opcode == OpFDiv ||
+            opcode == OpFNegate || opcode == OpVectorTimesScalar) &&
+           std::ranges::any_of(OperandsOf(*value),
+                               [&](uint32_t operand) { return ComesFromLog(operand, depth - 1); });
+  }
+
+  // spirv-opt gathers the factors of log10(x) * log10(y), 6 / log10(x) or exp10(log10(x)) in one
+  // constant: a power of log10's, times that of exp10 or sinpi. This gives it its digits back.
+  Match MergedLog10s(const Instruction& site) const {
+    const bool divides = site.opcode() == OpFDiv;
+    const auto numerator = divides ? UniformValue(module_, WordOf(site, 0)) : std::nullopt;
+    const auto product =
+        numerator ? Product{WordOf(site, 1), *numerator, true} : AsProduct(module_, site);
+    if (!product || !ComesFromLog(product->value, /*depth=*/4)) return std::nullopt;
+    for (const double outer : {1.0, ln10, pi}) {
+      for (const int power : {1, 2, 3, 4, -1, -2}) {
+        const auto times_power = [&](double start, double factor) {
+          for (int i = 0; i < std::abs(power); ++i)
+            start = power > 0 ? start * factor : start / factor;
+          return start;
+        };
+        const double unit = times_power(RoundedToFloat(outer), RoundedToFloat(log10e));
+        if (const auto multiple = MultipleOf(product->constant, unit, 64)) {
+          return Scaled(divides ? Shape::kQuotient : Shape::kProduct, RowOf(kLog10).name,
+                        product->value, *multiple * times_power(outer, log10e));
+        }
+      }
+    }
+    return std::nullopt;
   }
 
   // Exp(x * unit).

@@ -35,7 +35,7 @@ class Analysis {
       : module_(module), producer_(producer), flow_(flow), narrowed_(Spread({})) {}
 
   void Report(NarrowedValues& values) const {
-    const Reach widenable = Spread(KeptInFloat());
+    const Reach widenable = Spread(WithResults(KeptInFloat()));
     for (const auto& [id, intrinsic] : widenable) values.widenable.insert(id);
     const IdSet relevant = Relevant();
     for (const auto& [site, block] : flow_.exits) {
@@ -96,13 +96,26 @@ class Analysis {
     return {};
   }
 
+  // Two roundings of equal doubles are equal, as in step(y, x) or sqrt(x) - sqrt(y). That is lost
+  // if only one side is widened, so what is computed from a kept float stays in float too.
+  IdSet WithResults(const IdSet& kept) const {
+    Ids rounded(kept.begin(), kept.end());
+    std::erase_if(rounded, [&](uint32_t id) { return !narrowed_.contains(id); });
+    IdSet all = Closure(
+        rounded, [&](uint32_t id, Ids& pending) { Append(pending, flow_.nodes.at(id).outputs); });
+    all.insert(kept.begin(), kept.end());
+    return all;
+  }
+
   // Floats that were equal need not be once only one of them is a double.
   bool CanWiden(const Instruction& exit, const Reach& widenable) const {
     const bool tests_equality = exit.opcode() >= OpFOrdEqual && exit.opcode() <= OpFUnordNotEqual;
     return !IntrinsicBefore(exit, widenable).empty() &&
-           (!tests_equality || std::ranges::all_of(OperandsOf(exit), [&](uint32_t id) {
-             return widenable.contains(id) || IsFixedConstant(module_.definition(id));
-           }));
+           std::ranges::all_of(OperandsOf(exit), [&](uint32_t id) {
+             return widenable.contains(id) ||
+                    (tests_equality ? IsFixedConstant(module_.definition(id))
+                                    : !narrowed_.contains(id));
+           });
   }
 
   // The error of such a constant can cancel against that of float arithmetic, but not of doubles.

@@ -133,6 +133,19 @@ TEST_P(OnDriver, WideningTakesNoFloatConstantForExact) {
   }
 }
 
+TEST_P(OnDriver, WideningNeverTakesOneOfTwoEqualOperands) {
+  for (const char* statements :
+       {"outputs[99] = (float)y; result = step(y, x) - 1;",
+        "outputs[99] = (float)y; result = distance(x, y);",
+        "float kept = y; result = 1; if (kept > 0) result = sqrt(x) - sqrt(y);",
+        "float e = exp(x); outputs[99] = asint(e); result = e - exp(y);"}) {
+    const Spirv module = Hlsl(statements);
+    EXPECT_EQ(RunKernel(GetParam(), Repaired(module), std::vector<Input>(128, {0.3, 0.3}))[0], 0)
+        << statements;
+    EXPECT_THAT(Names(fix(module).left, kNarrowed), testing::Not(IsEmpty())) << statements;
+  }
+}
+
 TEST(Narrowing, IsLeftWithANoteWhereWideningCouldDoHarm) {
   for (const char* statements :
        {"float hi = float(x); result = exp(hi) * (1 + (x - hi));",

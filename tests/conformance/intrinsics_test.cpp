@@ -24,6 +24,8 @@ double Refracted(double x, double y, double z) {
   return (x * x - (x * cosine + std::sqrt(1 - x * x * (1 - cosine * cosine))) * z) / length;
 }
 
+double Log10(double x) { return Truth("Log10", {x}).rounded(); }
+
 double SmoothStep(double t) { return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t); }
 
 const std::map<std::string, Reference> kExact = {
@@ -68,16 +70,21 @@ const std::map<std::string, Reference> kFormulas = {
     {"determinant", C(20 * y - x * z)},
     {"distance", C(std::hypot(x - z, y - x, z - y))},
     {"dot", C(Dot(x, y, z))},
+    {"exp10OfLog10", C(std::sqrt(y))},
     {"fma", C(std::fma(x, y, z))},
     {"inverse", C(20 / (20 * y - x * z))},
     {"length", C(std::hypot(x, y, z))},
+    {"log10Product", C(Log10(x) * Log10(y))},
+    {"log10Times", C(z* Log10(y) * 3)},
     {"mad", C(std::fma(x, y, z))},
     {"mix", C(y + (z - y) * x)},
     {"normalize", C(y / std::hypot(x, y, z))},
+    {"overLog10", C(6 / Log10(y))},
     {"product", C(x* y + y * z)},
     {"reflect", C(x - 2 * Dot(x, y, z) * z)},
     {"refract", C(Refracted(x, y, z))},
     {"sincos", C(Truth("Sin", {x}).rounded() + Truth("Cos", {x}).rounded())},
+    {"sinpiOfLog10", C(Truth("Sinpi", {Log10(y)}).rounded())},
     {"smoothstep", C(SmoothStep((z - x) / (y - x)))},
 };
 

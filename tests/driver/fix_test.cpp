@@ -173,7 +173,8 @@ TEST(Fix, OptimizesUnderALaterRevisionOfDebugInformation) {
     const FixResult result = fix(WithLaterDebugInfo(), options);
     ASSERT_EQ(result.error, "") << flag;
     EXPECT_THAT(Disassemble(result.words),
-                AllOf(HasSubstr(" 103 "), testing::Not(HasSubstr(" 101 "))))
+                AllOf(testing::ContainsRegex(" (103|DebugLine) "),
+                      testing::Not(testing::ContainsRegex(" (101|DebugFunctionDefinition) "))))
         << flag;
   }
 }
@@ -183,7 +184,8 @@ TEST(Fix, EmulationForgetsAConstantInALaterRevisionOfDebugInformation) {
   ASSERT_EQ(result.error, "");
   // DebugInfoNone, then DebugGlobalVariable.
   EXPECT_THAT(Disassemble(result.words),
-              testing::ContainsRegex(" 0\n[^\n]*OpExtInst %void %[0-9]+ 18 "));
+              testing::ContainsRegex(
+                  " (0|DebugInfoNone)\n[^\n]*OpExtInst %void %[0-9]+ (18|DebugGlobalVariable) "));
 }
 
 TEST(Fix, LeavesOpenClKernelsAlone) {
