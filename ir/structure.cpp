@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/parser.h"
+#include "ir/release.h"
 #include "source/opcode.h"
 #include "source/operand.h"
 
@@ -99,12 +100,36 @@ class IdChecker {
   std::unordered_map<uint32_t, Shape> shapes_;
 };
 
+// The passes add instructions before others, so each block must end in one that they never remove.
+class BlockChecker {
+ public:
+  void Visit(const spv_parsed_instruction_t& instruction) {
+    using enum spv::Op;
+    const auto opcode = static_cast<spv::Op>(instruction.opcode);
+    if (opcode == OpLine || opcode == OpNoLine) return;
+    if (opcode == OpLabel || opcode == OpFunctionEnd) {
+      if (label_ != 0 && !spvOpcodeIsBlockTerminator(last_) && GrammarOf(last_)) {
+        throw std::runtime_error("the block %" + std::to_string(label_) + " has no end");
+      }
+      label_ = instruction.result_id;
+    }
+    last_ = opcode;
+  }
+
+ private:
+  uint32_t label_ = 0;
+  spv::Op last_ = spv::Op::OpNop;
+};
+
 }  // namespace
 
 std::string CheckStructure(Words module) {
   IdChecker checker(module[kBoundWord]);
-  std::string unknown =
-      Parse(module, [&](const spv_parsed_instruction_t& parsed) { checker.Visit(parsed); });
+  BlockChecker blocks;
+  std::string unknown = Parse(module, [&](const spv_parsed_instruction_t& parsed) {
+    checker.Visit(parsed);
+    blocks.Visit(parsed);
+  });
   checker.Finish();
   return unknown;
 }

@@ -225,6 +225,13 @@ TEST(Fix, PassesOnADamagedModuleOnlyIfAskedToAndItHasNothingToFix) {
   EXPECT_THAT(check(broken, With(&Options::skip_validation)).error, HasSubstr("never defined"));
 }
 
+TEST(Fix, RefusesABlockWithoutAnEndEvenWithoutValidation) {
+  Spirv module = kNeedsFixing.Words();
+  // OpReturn stands before OpFunctionEnd, and each has one word.
+  module.erase(module.end() - 2);
+  EXPECT_THAT(fix(module, With(&Options::skip_validation)).error, HasSubstr("has no end"));
+}
+
 TEST(Fix, RefusesEveryTruncation) {
   const Spirv module = kNeedsFixing.Words();
   for (size_t size = 0; size < module.size(); ++size) {

@@ -74,7 +74,10 @@ double Modulo(double a, double b) {
   return rest == 0 ? std::copysign(0, b) : (rest < 0) == (b < 0) ? rest : rest + b;
 }
 
-double Clamp(double x, double low, double high) { return std::min(std::max(x, low), high); }
+// C's fmin and fmax, but of two zeros they take the first.
+double Min(double a, double b) { return std::isnan(a) ? b : std::min(a, b); }
+double Max(double a, double b) { return std::isnan(a) ? b : std::max(a, b); }
+double Clamp(double x, double low, double high) { return Min(Max(x, low), high); }
 
 TEST_P(Emulated, ArithmeticIsAsOnTheCpu) {
   ExpectAsOnCpu(
@@ -108,20 +111,20 @@ TEST_P(Emulated, ComparisonsAreAsOnTheCpu) {
 
 TEST_P(Emulated, RoundingAndLimitsAreAsOnTheCpu) {
   // Adding zero hides which zero NMin and NMax pick, which is free.
-  ExpectAsOnCpu(GetParam(),
-                {CASE("floor(a)", std::floor(a)), CASE("ceil(a)", std::ceil(a)),
-                 CASE("trunc(a)", std::trunc(a)), CASE("round(a)", std::round(a)),
-                 CASE("roundEven(a)", std::nearbyint(a)), CASE("fract(a)", a - std::floor(a)),
-                 CASE("abs(a)", std::fabs(a)),
-                 CASE("sign(a)", a > 0   ? 1
-                                 : a < 0 ? -1
-                                         : a),
-                 CASE("min(a, b)", std::min(a, b)), CASE("max(a, b)", std::max(a, b)),
-                 CASE("clamp(a, b, c)", Clamp(a, b, c)), CASE("step(a, b)", b < a ? 0 : 1),
-                 CASE("nmin(a, b) + 0.0lf", (std::isnan(a) ? b : std::min(a, b)) + 0.0),
-                 CASE("nmax(a, b) + 0.0lf", (std::isnan(a) ? b : std::max(a, b)) + 0.0),
-                 CASE("nclamp(a, -1.0lf, 2.0lf)", std::isnan(a) ? -1 : Clamp(a, -1, 2))},
-                R"(spirv_instruction(set = "GLSL.std.450", id = 79) double nmin(double, double);
+  ExpectAsOnCpu(
+      GetParam(),
+      {CASE("floor(a)", std::floor(a)), CASE("ceil(a)", std::ceil(a)),
+       CASE("trunc(a)", std::trunc(a)), CASE("round(a)", std::round(a)),
+       CASE("roundEven(a)", std::nearbyint(a)), CASE("fract(a)", a - std::floor(a)),
+       CASE("abs(a)", std::fabs(a)),
+       CASE("sign(a)", a > 0   ? 1
+                       : a < 0 ? -1
+                               : a),
+       CASE("min(a, b)", Min(a, b)), CASE("max(a, b)", Max(a, b)),
+       CASE("clamp(a, b, c)", Clamp(a, b, c)), CASE("step(a, b)", b < a ? 0 : 1),
+       CASE("nmin(a, b) + 0.0lf", Min(a, b) + 0.0), CASE("nmax(a, b) + 0.0lf", Max(a, b) + 0.0),
+       CASE("nclamp(a, -1.0lf, 2.0lf)", Clamp(a, -1, 2))},
+      R"(spirv_instruction(set = "GLSL.std.450", id = 79) double nmin(double, double);
          spirv_instruction(set = "GLSL.std.450", id = 80) double nmax(double, double);
          spirv_instruction(set = "GLSL.std.450", id = 81) double nclamp(double, double, double);)");
 }

@@ -16,11 +16,12 @@ namespace {
 
 using Words = std::vector<uint32_t>;
 
-// The generator's number chooses the options, so that every input is a plain module.
+// The generator's version chooses the options, so that every input is a plain module.
 constexpr size_t kOptionsWord = 2;
 constexpr size_t kHeaderWords = 5;
 constexpr uint32_t kFuzzedFlags = SPIRV_FIX_F64_OUTLINE | SPIRV_FIX_F64_WIDEN |
-                                  SPIRV_FIX_F64_EMULATE | SPIRV_FIX_F64_SKIP_VALIDATION;
+                                  SPIRV_FIX_F64_EMULATE | SPIRV_FIX_F64_SKIP_VALIDATION |
+                                  SPIRV_FIX_F64_ONLY_ILLEGAL;
 
 Words ToWords(const uint8_t* data, size_t size) {
   Words words(size / sizeof(uint32_t));
@@ -80,7 +81,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
   std::vector<Words> instructions = SplitInstructions(module);
   MutateInstruction(instructions, random);
   module.resize(kHeaderWords);
-  module[kOptionsWord] = random() & kFuzzedFlags;
+  module[kOptionsWord] = (module[kOptionsWord] & 0xFFFF0000) | (random() & kFuzzedFlags);
   for (Words& instruction : instructions) {
     instruction[0] = (instruction[0] & spv::OpCodeMask) | instruction.size() << spv::WordCountShift;
     module.insert(module.end(), instruction.begin(), instruction.end());
