@@ -170,7 +170,11 @@ class Finder {
         IsHarmless(instruction, suspect->fault, call.operands)) {
       return std::nullopt;
     }
-    if (operand.rows == 0 || operand.rows > kMaxComponents) call.function = kBeyondRepair;
+    // Validation may be off, so the two types need not agree.
+    const auto is_huge = [](const Type& type) {
+      return type.rows > kMaxComponents || type.columns > 4;
+    };
+    if (operand.rows == 0 || is_huge(operand) || is_huge(result)) call.function = kBeyondRepair;
     return call;
   }
 

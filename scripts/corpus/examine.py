@@ -101,7 +101,8 @@ class Examination:
             self.expect(check.returncode == 0, "unchanged, with an illegal instruction")
         else:
             counts["fixed"] += 1
-            self.expect(bool(check.stdout), "changed, though --check lists nothing")
+            listed = run(self.tool, self.module, "--check").stdout
+            self.expect(bool(listed), "changed, though --check lists nothing")
             self.expect_valid("default", fixed, rules)
             again = self.run_tool("-o", "-", module=fixed.stdout)
             self.expect(again.stdout == fixed.stdout, "a second run changes it")
