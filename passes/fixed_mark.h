@@ -1,7 +1,7 @@
 // A fixed module is full of Fma that are right whether fused or not. A later run, as under the
-// layer, must still know which ones the programmer wrote, since those are C's fma. So a fixed module
-// names them, and names its GLSL import to say that it does. Stripping the names costs only speed,
-// on a driver that splits Fma.
+// layer, must still know which ones the programmer wrote, since those are C's fma. So a fixed
+// module names them, and names its GLSL import to say that it does. Stripping the names costs only
+// speed, on a driver that splits Fma.
 #pragma once
 
 #include "ir/float_modes.h"
