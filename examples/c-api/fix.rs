@@ -1,6 +1,6 @@
 //! Usage: fix IN.spv OUT.spv
 
-use std::ffi::{c_char, c_void, CStr};
+use std::ffi::{CStr, c_char, c_void};
 use std::{env, error::Error, fs, ptr, slice};
 
 /// The first members of `spirv_fix_f64_result`.

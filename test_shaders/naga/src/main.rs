@@ -13,9 +13,6 @@ fn compile(source: &str, output: &str) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    compile(
-        "../../examples/wgpu-f64/src/functions.wgsl",
-        "functions.spv",
-    )?;
+    compile("../../examples/wgpu-f64/src/functions.wgsl", "functions.spv")?;
     compile("../intrinsics/intrinsics.wgsl", "../intrinsics/naga.spv")
 }
