@@ -163,7 +163,8 @@ class PiecewiseParser {
     const std::string unknown = UnknownIn(error);
     // An extension can also give an old instruction more operands.
     const bool may_be_longer = has_unknown_extension_ || !unknown_.empty();
-    if (unknown.empty() && !(may_be_longer && error.find("no more operands") != error.npos)) {
+    const bool is_longer = may_be_longer && error.find("no more operands") != error.npos;
+    if (unknown.empty() && !is_longer) {
       throw std::runtime_error(error);
     }
     if (unknown_.empty()) unknown_ = unknown.empty() ? "a longer " + OpcodeName(opcode) : unknown;

@@ -188,8 +188,8 @@ class Finder {
     switch (fault) {
       case kIdentity:
         if (modes_.AllowsIdentities(instruction) || rounds_as_asked_) return true;
-        return !(opcode == OpFSub && operands[0] == operands[1]) &&
-               !HasZero(module_, operands[0]) && !HasZero(module_, operands[1]);
+        return (opcode != OpFSub || operands[0] != operands[1]) && !HasZero(module_, operands[0]) &&
+               !HasZero(module_, operands[1]);
       case kDivision:
         // Every driver turns this into an exact product.
         if (opcode == OpFDiv && IsConstantWith(module_, operands[1], IsPowerOfTwo)) return true;

@@ -95,7 +95,7 @@ const Case kCases[] = {
     {"modf(x, z)", C(Fraction(x))},
     {"(modf(x, z), z)", C(std::trunc(x))},
     {"frexp(x, n)", C(Frexp(x).first)},
-    {"(frexp(x, n), double(n))", C(Frexp(x).second), kNone, Within(-INFINITY, INFINITY)},
+    {"(frexp(x, n), double(n))", C(Frexp(x).second), kNone, Within(-HUGE_VAL, HUGE_VAL)},
     {"ldexp(x, int(unpackDouble2x32(y).y) >> 19)", C(std::ldexp(x, Exponent(y)))},
     {"sign(x)", C(x == 0 ? x : std::copysign(1, x)), kNan | kZeroSign},
     {"min(x, y)", C(std::isnan(x) || y < x ? y : x), kZeroSign},
