@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "passes/as_written.h"
+#include "passes/compact/limit_inlining.h"
 #include "passes/emulate/emulate.h"
 #include "passes/fixed_mark.h"
-#include "passes/limit_inlining.h"
 #include "passes/lower.h"
 #include "passes/restore.h"
 #include "passes/widen.h"
@@ -60,6 +60,7 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   bool changed = Edit(context, [&](Module& module) {
     own_fmas = FixedMark(module).FindProgrammersFmas();
     request.AdaptTo(module);
+    request.target.wants_plain_routines = WillBeCompacted(module, request.target);
     const bool restored = RestoreMeaning(module, request);
     if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
@@ -82,9 +83,7 @@ bool Repair(IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants) {
   const uint32_t first_own_id = context.module()->IdBound();
   if (!Rewrite(context, request, split_constants)) return false;
-  if (request.target.keeps_functions) {
-    Edit(context, [&](Module& module) { return LimitInlining(module, first_own_id); });
-  }
+  LimitInlining(context, request.target, first_own_id);
   return true;
 }
 

@@ -65,6 +65,7 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
   // Where bits must be equal, each function has one form. Pow and exp differ in the last bit.
   if (request_.needs_equal_bits) return form;
   if (form.function == MathFunction::kPow) ChoosePow(call, known, form);
+  if (request_.target.wants_plain_routines) return form;
 
   const std::set<MathFunction>& neighbours = functions_.at({call.block, Operands(call)[0], 0});
   for (size_t group = 0; group < kGroups.size(); ++group) {

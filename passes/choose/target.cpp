@@ -25,7 +25,7 @@ constexpr std::pair<std::string_view, Target> kTargets[] = {
       .keeps_functions = true}},
     {"amd", {.fuses_fma = true}},
     {"amd-rdna3", {.fuses_fma = true, .has_slow_doubles = true}},
-    {"lavapipe", {.splits_fma = true}},
+    {"lavapipe", {.splits_fma = true, .cuts_loops_short = true}},
 };
 
 }  // namespace

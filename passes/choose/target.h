@@ -21,6 +21,8 @@ struct Target {
   bool sinks_loads = false;
   // Its compiler keeps a function that is marked DontInline, and then builds far sooner.
   bool keeps_functions = false;
+  // Before Mesa 25, lavapipe ends all loops of an invocation once they have made 65,535 trips.
+  bool cuts_loops_short = false;
   // A double instruction costs as much as 32 or more on integers. At 16, fixed point only draws
   // level.
   bool has_slow_doubles = false;
@@ -28,6 +30,9 @@ struct Target {
   bool may_use_int64 = false;
   // The module decides this one: a rounding mode of any width can reach doubles on AMD and Intel.
   bool rounds_to_nearest = true;
+  // And this one: the kernel is so large that it will hold one copy of each routine, so each
+  // operation should be one call, and there should be few kinds.
+  bool wants_plain_routines = false;
 
   // Whether math is computed with the driver's doubles, and not in fixed point.
   bool serves_math() const { return has_doubles && rounds_to_nearest && !has_slow_doubles; }

@@ -37,7 +37,8 @@ Expression::Expression(Step step, std::initializer_list<Expression> parts) {
 }
 
 bool Expression::IsImmediate(std::initializer_list<Expression> parts) {
-  return EmulatedModule::Current().target().has_doubles ||
+  const Target& target = EmulatedModule::Current().target();
+  return target.has_doubles || target.wants_plain_routines ||
          std::ranges::all_of(parts, [](const Expression& part) {
            return part.steps_.size() == 1 && IsConstant(part.operands_[0]);
          });

@@ -72,6 +72,8 @@ TracedDouble ExactQuotient(TracedDouble a, TracedDouble b) {
   return Native(OnDriver(OpFDiv, basic::Soft(a), basic::Soft(b)));
 }
 
+Soft Subtract(Soft a, Soft b) { return a - b; }
+
 bool IsConstantZero(F64 x) { return IsConstant(x) && softfloat::IsZero(x).storage().constant(); }
 
 F64 ZeroOrNan(F64 x, TracedWord sign) {
@@ -91,6 +93,8 @@ F64 operator+(F64 a, F64 b) {
 }
 
 F64 operator-(F64 a, F64 b) {
+  if (CurrentTarget().wants_plain_routines && !IsConstant(b))
+    return Call<Subtract>(Soft(a), Soft(b));
   if (!UsesDriver(a, b) || IsConstantZero(a) || IsConstantZero(b)) return a + -b;
   const bool is_same =
       a.high.storage().IsSameAs(b.high.storage()) && a.low.storage().IsSameAs(b.low.storage());

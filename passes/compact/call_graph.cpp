@@ -1,0 +1,70 @@
+#include "passes/compact/call_graph.h"
+
+#include <algorithm>
+
+namespace spirv_fix_f64::compact {
+
+// Calls may nest too deeply for recursion.
+CallGraph::CallGraph(const Module& module) {
+  std::unordered_map<uint32_t, Ids> callers;
+  std::unordered_map<uint32_t, size_t> open_calls;
+  for (Function& function : module.functions()) {
+    const uint32_t id = function.result_id();
+    functions_[id] = &function;
+    Ids& callees = callees_[id];
+    function.ForEachInst([&](const Instruction* instruction) {
+      if (instruction->opcode() != spv::Op::OpFunctionCall) return;
+      callees.push_back(WordOf(*instruction, 0));
+      callers[callees.back()].push_back(id);
+    });
+    open_calls[id] = callees.size();
+    if (callees.empty()) order_.push_back(id);
+  }
+  // The list grows meanwhile. NOLINTNEXTLINE(modernize-loop-convert)
+  for (size_t next = 0; next < order_.size(); ++next) {
+    for (const uint32_t caller : callers[order_[next]]) {
+      if (--open_calls[caller] == 0) order_.push_back(caller);
+    }
+  }
+}
+
+Function* CallGraph::Find(uint32_t id) const {
+  const auto found = functions_.find(id);
+  return found == functions_.end() ? nullptr : found->second;
+}
+
+Totals CallGraph::Sum(const std::function<double(const Instruction&)>& weight,
+                      const std::function<bool(uint32_t)>& is_kept) const {
+  Totals totals;
+  for (const uint32_t id : order_) {
+    double total = 0;
+    Find(id)->ForEachInst([&](const Instruction* instruction) { total += weight(*instruction); });
+    for (const uint32_t callee : callees_.at(id)) {
+      if (!is_kept || !is_kept(callee)) total += totals.at(callee);
+    }
+    totals[id] = total;
+  }
+  return totals;
+}
+
+Totals CallGraph::Sizes(const std::function<bool(uint32_t)>& is_kept) const {
+  return Sum([](const Instruction&) { return 1; }, is_kept);
+}
+
+Totals CallGraph::Copies(uint32_t root, const std::function<bool(uint32_t)>& is_kept) const {
+  Totals copies = {{root, 1}};
+  for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
+    if (!copies.contains(*id) || (is_kept && is_kept(*id))) continue;
+    const double count = copies.at(*id);
+    for (const uint32_t callee : callees_.at(*id)) copies[callee] += count;
+  }
+  return copies;
+}
+
+double Largest(const Totals& totals) {
+  double largest = 0;
+  for (const auto& [function, total] : totals) largest = std::max(largest, total);
+  return largest;
+}
+
+}  // namespace spirv_fix_f64::compact

@@ -1,0 +1,123 @@
+#include "passes/compact/compact.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "ir/unused.h"
+#include "passes/compact/interpreter.h"
+#include "passes/compact/locals.h"
+#include "passes/compact/translate.h"
+
+namespace spirv_fix_f64::compact {
+namespace {
+
+using enum spv::Op;
+
+// In instructions after inlining. Anything smaller is less code than a state of its own.
+constexpr double kSmallestRoutine = 80;
+// Sums, differences and products.
+constexpr double kLargestLightRoutine = 400;
+constexpr size_t kMostLightRoutines = 3;
+// Of the kernel's own code. No driver builds more, and its copies would use up the ids.
+constexpr double kLargestKernel = 1'000'000;
+
+// The other stages, and interlocks, have instructions that may stand only once or in one place.
+bool CanLoop(const Module& module, const Instruction& entry_point) {
+  using enum spv::Capability;
+  const auto stage = spv::ExecutionModel(WordOf(entry_point, 0));
+  return (stage == spv::ExecutionModel::GLCompute || stage == spv::ExecutionModel::Vertex ||
+          stage == spv::ExecutionModel::Fragment) &&
+         !module.Has(FragmentShaderPixelInterlockEXT) &&
+         !module.Has(FragmentShaderSampleInterlockEXT) &&
+         !module.Has(FragmentShaderShadingRateInterlockEXT) &&
+         module.Preamble({OpDecorationGroup}).empty();
+}
+
+bool IsPure(const Instruction& function) {
+  return (WordOf(function, 0) & static_cast<uint32_t>(spv::FunctionControlMask::Const)) != 0;
+}
+
+void CopyDecorations(Module& module, const Program& program) {
+  for (const auto& [copy, original] : program.decorated_copies) {
+    for (const Instruction* annotation : Instructions(module.annotations(original))) {
+      if (!DecorationOf(*annotation)) continue;
+      Operands operands(annotation->begin(), annotation->end());
+      operands[0].words[0] = copy;
+      module.Annotate(annotation->opcode(), operands);
+    }
+  }
+  for (const uint32_t variable : program.pointer_variables) {
+    module.Decorate(variable, spv::Decoration::AliasedPointer);
+  }
+}
+
+// In a function of their own, which takes their names and decorations with it.
+void Discard(Module& module, const Instruction& head,
+             std::vector<std::unique_ptr<BasicBlock>> blocks) {
+  auto function = std::make_unique<Function>(
+      module.Make(OpFunction, head.type_id(), {head.GetInOperand(0), head.GetInOperand(1)}));
+  for (auto& block : blocks) function->AddBasicBlock(std::move(block));
+  function->SetFunctionEnd(module.Make(OpFunctionEnd, 0, {}));
+  module.Remove(function->DefInst());
+  module.AddFunction(std::move(function));
+  module.ApplyEdits();
+}
+
+// Reflection may follow a function, and would go with it.
+bool HasTrailer(const Function& function) {
+  const Instruction* last = nullptr;
+  function.ForEachInst([&](const Instruction* instruction) { last = instruction; }, false, true);
+  return last->opcode() != OpFunctionEnd;
+}
+
+}  // namespace
+
+bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_id) {
+  if (!CanLoop(module, entry_point)) return false;
+  const uint32_t root = WordOf(entry_point, 1);
+  const CallGraph graph(module);
+  const Totals sizes = graph.Sizes();
+  const auto can_be_routine = [&](uint32_t id) {
+    return id >= first_own_id && IsPure(module.definition(id)) && sizes.at(id) >= kSmallestRoutine;
+  };
+  const Totals copies = graph.Copies(root, can_be_routine);
+  Ids routines;
+  double saving = 0;
+  for (const auto& [id, count] : copies) {
+    if (!can_be_routine(id) || count == 1) continue;
+    routines.push_back(id);
+    saving += (count - 1) * sizes.at(id);
+  }
+  if (saving < sizes.at(root) / 2 || sizes.at(root) - saving > kLargestKernel) return false;
+
+  const auto is_heavy = [&](uint32_t id) { return sizes.at(id) > kLargestLightRoutine; };
+  std::ranges::sort(routines, {},
+                    [&](uint32_t id) { return std::tuple(is_heavy(id), -copies.at(id), id); });
+  const size_t light_routines = std::min<size_t>(
+      kMostLightRoutines, routines.size() - std::ranges::count_if(routines, is_heavy));
+
+  const uint32_t first_new_id = module.id_bound();
+  Leaves leaves(module);
+  Builder builder(module);
+  Program program;
+  try {
+    program = Translate(module, graph, leaves, root, routines);
+    WriteInterpreter(module, leaves, program, light_routines, builder);
+  } catch (const CannotCompact&) {
+    return false;
+  }
+  CopyDecorations(module, program);
+  Discard(module, module.definition(root), builder.Install(*graph.Find(root)));
+  RemoveUnused(module, [&](const Instruction& instruction) {
+    const uint32_t id = instruction.result_id();
+    if (instruction.opcode() != OpFunction) {
+      return id >= first_new_id && instruction.opcode() == OpCompositeExtract;
+    }
+    return id != root && copies.contains(id) && !module.Has(spv::Capability::Linkage) &&
+           !HasTrailer(*graph.Find(id));
+  });
+  return true;
+}
+
+}  // namespace spirv_fix_f64::compact

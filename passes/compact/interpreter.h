@@ -1,0 +1,15 @@
+// Writes the loop that runs a Program.
+#pragma once
+
+#include "passes/compact/builder.h"
+#include "passes/compact/leaves.h"
+#include "passes/compact/program.h"
+
+namespace spirv_fix_f64::compact {
+
+// The first `light_routines` are small and common, and get a loop of their own. This takes the
+// program's code. Throws CannotCompact.
+void WriteInterpreter(Module& module, Leaves& leaves, Program& program, size_t light_routines,
+                      Builder& builder);
+
+}  // namespace spirv_fix_f64::compact

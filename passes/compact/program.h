@@ -1,0 +1,76 @@
+// A kernel as a list of states, which one loop can run in any order. A state is some of the
+// kernel's own code, followed by a few calls of routines. Values pass between them in cells.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace spirv_fix_f64::compact {
+
+// Thrown where a kernel has no such form. Its functions are then as they were.
+struct CannotCompact {};
+
+using Code = std::vector<std::unique_ptr<Instruction>>;
+// An index into Program::cell_types.
+using Cell = uint32_t;
+
+// A pure function that the loop holds one copy of.
+struct Routine {
+  uint32_t function;
+  Ids parameter_types;
+  uint32_t result_type;
+};
+
+struct Call {
+  size_t routine;
+  std::vector<Cell> operands;
+  std::vector<Cell> results;
+};
+
+struct Transfer {
+  Cell cell;
+  uint32_t value;
+};
+
+struct Jump {
+  // 0 for the last of a state's jumps, which is taken if no other is.
+  uint32_t condition;
+  size_t target;
+  // How many constructs of the kernel enclose the target. An invocation waits there until its
+  // neighbours have left the deeper ones, just as it would have at a merge block.
+  uint32_t depth;
+};
+
+// The members are in the order of their execution.
+struct State {
+  std::vector<Transfer> loads;
+  Code code;
+  std::vector<Transfer> stores;
+  std::vector<Call> calls;
+  // A barrier for the whole workgroup.
+  const Instruction* barrier = nullptr;
+  // With none, the kernel ends here, by `ending`.
+  std::vector<Jump> jumps;
+  spv::Op ending = spv::Op::OpReturn;
+};
+
+struct Program {
+  std::vector<Routine> routines;
+  // A word, a pair of words, or the type of a value that fits neither.
+  Ids cell_types;
+  // The first is the start.
+  std::vector<State> states;
+  // The kernel's own, where cells cannot stand in for them.
+  Code variables;
+  // Each copy of an instruction that has decorations, with its original.
+  std::vector<std::pair<uint32_t, uint32_t>> decorated_copies;
+  // New variables that hold addresses, and so need a decoration of their own.
+  Ids pointer_variables;
+};
+
+}  // namespace spirv_fix_f64::compact

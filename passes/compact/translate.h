@@ -1,0 +1,16 @@
+// Turns an entry point, and the functions that it calls, into a Program.
+#pragma once
+
+#include <cstdint>
+
+#include "passes/compact/call_graph.h"
+#include "passes/compact/leaves.h"
+#include "passes/compact/program.h"
+
+namespace spirv_fix_f64::compact {
+
+// `routines` are pure functions. Throws CannotCompact.
+Program Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point,
+                  const Ids& routines);
+
+}  // namespace spirv_fix_f64::compact
