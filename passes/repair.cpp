@@ -60,7 +60,7 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   bool changed = Edit(context, [&](Module& module) {
     own_fmas = FixedMark(module).FindProgrammersFmas();
     request.AdaptTo(module);
-    request.target.wants_plain_routines = WillBeCompacted(module, request.target);
+    request.target.wants_plain_routines = WillBeLarge(module, request.target);
     const bool restored = RestoreMeaning(module, request);
     if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
@@ -83,7 +83,10 @@ bool Repair(IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants) {
   const uint32_t first_own_id = context.module()->IdBound();
   if (!Rewrite(context, request, split_constants)) return false;
-  LimitInlining(context, request.target, first_own_id);
+  // Values no longer hide in variables then, so a product with zero may have come to light.
+  if (LimitInlining(context, request.target, first_own_id) && request.target.has_doubles) {
+    Rewrite(context, request, split_constants);
+  }
   return true;
 }
 

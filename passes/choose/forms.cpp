@@ -60,12 +60,12 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
   MathForm form;
   form.function = std::get<MathFunction>(call.function);
   // In fixed point, a function has hundreds of instructions.
-  form.is_outlined =
-      request_.options.outline || !request_.target.serves_math() || known.emitted > kInlineBudget;
+  form.is_outlined = request_.options.outline || !request_.target.serves_math() ||
+                     request_.target.wants_plain_routines || known.emitted > kInlineBudget;
   // Where bits must be equal, each function has one form. Pow and exp differ in the last bit.
   if (request_.needs_equal_bits) return form;
   if (form.function == MathFunction::kPow) ChoosePow(call, known, form);
-  if (request_.target.wants_plain_routines) return form;
+  if (request_.target.wants_plain_routines && !request_.target.serves_math()) return form;
 
   const std::set<MathFunction>& neighbours = functions_.at({call.block, Operands(call)[0], 0});
   for (size_t group = 0; group < kGroups.size(); ++group) {
@@ -83,7 +83,7 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
 void FormChooser::ChoosePow(const CallSite& call, const Knowledge& known, MathForm& form) const {
   const Ids& ids = Operands(call);
   // This form cannot be shared. In fixed point, it is a few calls of shared arithmetic anyway.
-  if (known.y && HasShortPower(*known.y) && (!form.is_outlined || !request_.target.serves_math())) {
+  if (known.y && HasShortPower(*known.y) && (!form.is_outlined || !request_.target.serves_math() || request_.target.wants_plain_routines)) {
     form.kind = MathForm::Kind::kSmallExponent;
     form.exponent = *known.y;
     form.is_outlined = false;

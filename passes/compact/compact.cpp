@@ -15,7 +15,7 @@ namespace {
 using enum spv::Op;
 
 // In instructions after inlining. Anything smaller is less code than a state of its own.
-constexpr double kSmallestRoutine = 80;
+const double kSmallestRoutine = getenv("LOOP") ? 5 : 80;
 // Sums, differences and products.
 constexpr double kLargestLightRoutine = 400;
 constexpr size_t kMostLightRoutines = 3;
@@ -38,10 +38,9 @@ bool IsPure(const Instruction& function) {
   return (WordOf(function, 0) & static_cast<uint32_t>(spv::FunctionControlMask::Const)) != 0;
 }
 
-void CopyDecorations(Module& module, const Program& program) {
-  for (const auto& [copy, original] : program.decorated_copies) {
+void CopyAnnotations(Module& module, const Program& program) {
+  for (const auto& [copy, original] : program.annotated_copies) {
     for (const Instruction* annotation : Instructions(module.annotations(original))) {
-      if (!DecorationOf(*annotation)) continue;
       Operands operands(annotation->begin(), annotation->end());
       operands[0].words[0] = copy;
       module.Annotate(annotation->opcode(), operands);
@@ -85,11 +84,11 @@ bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_
   Ids routines;
   double saving = 0;
   for (const auto& [id, count] : copies) {
-    if (!can_be_routine(id) || count == 1) continue;
+    if (!can_be_routine(id) || (count == 1 && !getenv("LOOP"))) continue;
     routines.push_back(id);
     saving += (count - 1) * sizes.at(id);
   }
-  if (saving < sizes.at(root) / 2 || sizes.at(root) - saving > kLargestKernel) return false;
+  if (getenv("LOOP")) { if (routines.empty()) return false; } else if (saving < sizes.at(root) / 2 || sizes.at(root) - saving > kLargestKernel) return false;
 
   const auto is_heavy = [&](uint32_t id) { return sizes.at(id) > kLargestLightRoutine; };
   std::ranges::sort(routines, {},
@@ -105,9 +104,10 @@ bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_
     program = Translate(module, graph, leaves, root, routines);
     WriteInterpreter(module, leaves, program, light_routines, builder);
   } catch (const CannotCompact&) {
+ if (getenv("LOOP")) fprintf(stderr, "CANNOT\n");
     return false;
   }
-  CopyDecorations(module, program);
+  CopyAnnotations(module, program);
   Discard(module, module.definition(root), builder.Install(*graph.Find(root)));
   RemoveUnused(module, [&](const Instruction& instruction) {
     const uint32_t id = instruction.result_id();

@@ -2,6 +2,9 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <cmath>
+#include <optional>
+
 #include "passes/compact/call_graph.h"
 #include "passes/compact/compact.h"
 
@@ -10,98 +13,109 @@ namespace {
 
 using enum spv::Op;
 using compact::CallGraph;
+using compact::Largest;
 using compact::Totals;
 
 // All sizes are in instructions after inlining.
 
-// NVIDIA's compiler takes about a second for this many.
-constexpr double kLargestFullyInlined = 16'000;
-// A call of anything smaller would cost much of the time that its body takes.
-constexpr double kLargestInlinedFunction = 150;
+// NVIDIA's compiler takes 2 to 5 s for this many. Below it, inlined code is worth the wait.
+constexpr double kLargestFullyInlined = 20'000;
+// A call of anything smaller would cost much of the time that its body takes. A branch costs the
+// compiler so much that half of this is enough.
+constexpr double kLargestInlinedFunction = 160;
 
-// SwiftShader takes 5 s for the first, and crashes at twice that. Doubles come only with drivers
-// that can take more, and beside their speed a loop costs more.
-double LargestWithoutLoop(const Target& target) { return target.has_doubles ? 150'000 : 30'000; }
+double LargestWithoutLoop(const Target& target) {
+  if (getenv("LOOP")) return 0;
+  if (target.cuts_loops_short) return HUGE_VAL;
+  // SwiftShader takes 5 s for this many, and crashes at twice as many.
+  if (!target.has_doubles) return 30'000;
+  // Beside a driver's own doubles the loop is slow, and lavapipe can build this many in 20 s.
+  return target.keeps_functions ? HUGE_VAL : 150'000;
+}
 
-// Roughly, in emulated sums and products.
-double OperationsIn(const Module& module, const Instruction& instruction) {
+// Roughly, in routines that its repair calls.
+double CallsFor(const Module& module, const Instruction& instruction, const Target& target) {
   const Ids operands = OperandsOf(instruction);
   if (operands.empty() || !module.TypeOf(operands[0]).is_double()) return 0;
   const Type& first = module.TypeOf(operands[0]);
+  const double size = first.size();
+  const double per_step = target.has_doubles ? 0 : 1;
   switch (instruction.opcode()) {
+    case OpFDiv:
+    case OpFRem:
+    case OpFMod:
+      return size;
     case OpFAdd:
     case OpFSub:
     case OpFMul:
-    case OpFDiv:
     case OpVectorTimesScalar:
     case OpMatrixTimesScalar:
-      return first.size();
+      return per_step * size;
     case OpDot:
     case OpMatrixTimesVector:
-      return 2 * first.size();
+      return per_step * 2 * size;
     case OpVectorTimesMatrix:
     case OpMatrixTimesMatrix:
     case OpOuterProduct:
-      return 2 * first.size() * module.type(instruction.type_id()).rows;
-    case OpExtInst: {
-      const uint32_t number = module.GlslNumber(instruction);
-      if (first.is_matrix()) return 3 * first.size() * first.rows;
-      const bool is_light =
-          number < GLSLstd450Radians || (number >= GLSLstd450Modf && number <= GLSLstd450SClamp);
-      return is_light ? 0 : 2 * first.size();
-    }
+      return per_step * 2 * size * module.type(instruction.type_id()).rows;
+    case OpExtInst:
+      break;
     default:
       return 0;
   }
+  const uint32_t number = module.GlslNumber(instruction);
+  if (number >= GLSLstd450Sin && number <= GLSLstd450InverseSqrt) return size;
+  if (number == GLSLstd450Determinant) return per_step * size * first.rows;
+  if (number == GLSLstd450MatrixInverse) return size + per_step * 3 * size * first.rows;
+  if (number >= GLSLstd450Length && number <= GLSLstd450Refract) return 1 + per_step * 2 * size;
+  return number == GLSLstd450Fma || number == GLSLstd450FMix ? per_step * 2 * size : 0;
 }
 
+bool Branches(const Function& function) { return function.end() - function.begin() > 1; }
+
+// NVIDIA's driver honours DontInline, and the others lose nothing by it.
 void KeepLargeFunctions(Module& module, uint32_t first_own_id) {
+  using enum spv::FunctionControlMask;
   const CallGraph graph(module);
   const Totals sizes = graph.Sizes();
-  if (compact::Largest(sizes) <= kLargestFullyInlined) return;
-  Totals copies;
   for (const Instruction* entry_point : module.entry_points()) {
-    for (const auto& [id, count] : graph.Copies(WordOf(*entry_point, 1))) {
-      copies[id] = std::max(copies[id], count);
+    const uint32_t root = WordOf(*entry_point, 1);
+    if (!sizes.contains(root) || sizes.at(root) <= kLargestFullyInlined) continue;
+    for (const auto& [id, copies] : graph.Copies(root)) {
+      if (id < first_own_id || copies == 1) continue;
+      Function& function = *graph.Find(id);
+      if (sizes.at(id) * (Branches(function) ? 2 : 1) <= kLargestInlinedFunction) continue;
+      const auto control = spv::FunctionControlMask(WordOf(function.DefInst(), 0));
+      function.DefInst().SetInOperand(0, {static_cast<uint32_t>((control & Const) | DontInline)});
     }
-  }
-  for (const auto& [id, size] : sizes) {
-    if (id < first_own_id || size <= kLargestInlinedFunction || copies[id] < 2) continue;
-    Instruction& head = module.definition(id);
-    const uint32_t others =
-        WordOf(head, 0) & ~static_cast<uint32_t>(spv::FunctionControlMask::Inline);
-    head.SetInOperand(0, {others | static_cast<uint32_t>(spv::FunctionControlMask::DontInline)});
   }
 }
 
 }  // namespace
 
-bool WillBeCompacted(const Module& module, const Target& target) {
-  constexpr double kSizeOfOperation = 300;
-  if (target.has_doubles || target.keeps_functions || target.cuts_loops_short) return false;
-  const Totals operations = CallGraph(module).Sum(
-      [&](const Instruction& instruction) { return OperationsIn(module, instruction); });
-  return compact::Largest(operations) * kSizeOfOperation > LargestWithoutLoop(target);
+bool WillBeLarge(const Module& module, const Target& target) {
+  constexpr double kSizeOfCall = 350;
+  if (getenv("PLAIN")) return true;
+  const Totals calls = CallGraph(module).Sum(
+      [&](const Instruction& instruction) { return CallsFor(module, instruction, target); });
+  return Largest(calls) * kSizeOfCall >
+         (target.has_doubles ? kLargestFullyInlined : LargestWithoutLoop(target));
 }
 
-void LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id) {
-  Totals sizes;
-  size_t entry_points = 0;
-  {
-    const Module module(context);
-    sizes = CallGraph(module).Sizes();
-    entry_points = module.entry_points().size();
+bool LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id) {
+  std::optional<Module> module(std::in_place, context);
+  const Totals sizes = CallGraph(*module).Sizes();
+  if (Largest(sizes) <= kLargestFullyInlined && !getenv("LOOP")) return false;
+  bool has_moved = false;
+  for (const Instruction* entry_point : module->entry_points()) {
+    const auto size = sizes.find(WordOf(*entry_point, 1));
+    if (size == sizes.end() || size->second <= LargestWithoutLoop(target)) continue;
+    has_moved |= compact::Compact(*module, *entry_point, first_own_id);
+    module->RenumberNewIds();
+    module.emplace(context);
   }
-  if (compact::Largest(sizes) <= kLargestFullyInlined) return;
-  for (size_t i = 0; i < entry_points && !target.keeps_functions && !target.cuts_loops_short; ++i) {
-    Module module(context);
-    const Instruction& entry_point = *module.entry_points()[i];
-    if (sizes[WordOf(entry_point, 1)] <= LargestWithoutLoop(target)) continue;
-    compact::Compact(module, entry_point, first_own_id);
-    module.RenumberNewIds();
-  }
-  Module module(context);
-  KeepLargeFunctions(module, first_own_id);
+  KeepLargeFunctions(*module, first_own_id);
+  return has_moved;
 }
 
 }  // namespace spirv_fix_f64

@@ -9,11 +9,11 @@
 
 namespace spirv_fix_f64 {
 
-// Whether the repaired module will likely be too large to inline. Its routines should then be few
-// and plain, since each will stand only once.
-bool WillBeCompacted(const Module& module, const Target& target);
+// Whether the module, once repaired, will likely be too large to inline. A wrong guess costs only
+// a little size or speed.
+bool WillBeLarge(const Module& module, const Target& target);
 
-// The functions from `first_own_id` on are ours.
-void LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id);
+// The functions from `first_own_id` on are ours. Returns whether any code has moved.
+bool LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id);
 
 }  // namespace spirv_fix_f64

@@ -67,8 +67,8 @@ struct Program {
   std::vector<State> states;
   // The kernel's own, where cells cannot stand in for them.
   Code variables;
-  // Each copy of an instruction that has decorations, with its original.
-  std::vector<std::pair<uint32_t, uint32_t>> decorated_copies;
+  // Each copy of an instruction that has a name or decorations, with its original.
+  std::vector<std::pair<uint32_t, uint32_t>> annotated_copies;
   // New variables that hold addresses, and so need a decoration of their own.
   Ids pointer_variables;
 };

@@ -133,8 +133,8 @@ uint32_t Scheduler::Copy(size_t state, const Instruction& instruction,
   auto copy = module_.Make(instruction.opcode(), instruction.type_id(), copied);
   const uint32_t id = copy->result_id();
   program_.states[state].code.push_back(std::move(copy));
-  if (id != 0 && module_.IsDecorated(instruction.result_id())) {
-    program_.decorated_copies.emplace_back(id, instruction.result_id());
+  if (id != 0 && !module_.annotations(instruction.result_id()).empty()) {
+    program_.annotated_copies.emplace_back(id, instruction.result_id());
   }
   return id;
 }

@@ -176,7 +176,7 @@ class Translator {
     if (copy == 0) {
       copy = Append(module_, program_.variables, OpVariable, variable.type_id(),
                     {WordOf(variable, 0)});
-      program_.decorated_copies.emplace_back(copy, id);
+      program_.annotated_copies.emplace_back(copy, id);
     }
     frame.values[id] = {scheduler_.Global(copy)};
     if (!is_initialized) return;

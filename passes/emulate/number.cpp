@@ -93,7 +93,7 @@ F64 operator+(F64 a, F64 b) {
 }
 
 F64 operator-(F64 a, F64 b) {
-  if (CurrentTarget().wants_plain_routines && !IsConstant(b))
+  if (CurrentTarget().wants_plain_routines && !UsesDriver(a, b) && !IsConstant(b))
     return Call<Subtract>(Soft(a), Soft(b));
   if (!UsesDriver(a, b) || IsConstantZero(a) || IsConstantZero(b)) return a + -b;
   const bool is_same =
@@ -109,6 +109,11 @@ F64 operator*(F64 a, F64 b) {
 
 F64 operator/(F64 a, F64 b) {
   if (!IteratesOnDriver(a, b)) return Divide<Traced>(a, b);
+  if (CurrentTarget().wants_plain_routines) {
+    const auto x = Native(a);
+    const auto y = Native(b);
+    return basic::Soft(CurrentTarget().fuses_fma ? Call<basic::FusedQuotient<ExactQuotient, Traced>>(x, y) : Call<basic::Quotient<Traced>>(x, y));
+  }
   // It stands at the site, where other divisions by b can share its reciprocal.
   if (CurrentTarget().fuses_fma) {
     return basic::Soft(basic::FusedQuotient<ExactQuotient>(Native(a), Native(b)));

@@ -4,7 +4,7 @@ pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr>=4.2)
 # The benchmarks and examples share this. It needs no GoogleTest.
 find_package(Vulkan REQUIRED)
 add_library(spirv_fix_f64_test_support STATIC
-            device.cpp draw.cpp drivers.cpp files.cpp process.cpp spirv.cpp)
+            device.cpp draw.cpp drivers.cpp files.cpp large_kernels.cpp process.cpp spirv.cpp)
 target_link_libraries(spirv_fix_f64_test_support PUBLIC spirv_fix_f64_runner Vulkan::Vulkan
                       PRIVATE SPIRV-Tools-static)
 # Vulkan's structures are meant to be zero where they are not named.
