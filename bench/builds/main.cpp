@@ -1,13 +1,14 @@
 // Times how long a driver takes to build the pipelines of large kernels, and to run them.
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 #include "bench/builds/measure.h"
 #include "bench/builds/modules.h"
 #include "bench/math/table.h"
+#include "tests/support/inlined_size.h"
 #include "tests/support/process.h"
-#include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::bench {
 namespace {
@@ -53,7 +54,7 @@ bool Report(const Settings& settings, const fs::path& folder) {
       const std::string family = form.substr(0, form.find("-inline"));
       table.Text("Kernel", kernel);
       table.Text("Form", form);
-      table.Number("Inlined size", test::InlinedSize(test::ReadSpirv(file)), "%.0f");
+      table.Number("Inlined size", static_cast<double>(test::SizeAfterInlining(test::ReadSpirv(file)).instructions), "%.0f");
       if (Measurement result; std::istringstream(child.out) >> result) {
         table.Number("Build, s", result.build_seconds, "%.2f");
         table.Number("Peak, MB", result.megabytes, "%.0f");
@@ -69,7 +70,7 @@ bool Report(const Settings& settings, const fs::path& folder) {
       table.EndRow();
     }
   }
-  table.Print(std::cout);
+  table.Print(std::cout, "Pipeline builds");
   return is_right;
 }
 

@@ -12,7 +12,8 @@
 
 namespace spirv_fix_f64::bench {
 
-using namespace test;  // NOLINT(google-build-using-namespace)
+
+using test::Buffer, test::ComputePipeline, test::Device, test::Memory;
 
 std::ostream& operator<<(std::ostream& stream, const Measurement& measurement) {
   return stream << measurement.build_seconds << ' ' << measurement.run_seconds << ' '
@@ -27,13 +28,13 @@ std::istream& operator>>(std::istream& stream, Measurement& measurement) {
 Measurement Measure(const std::string& driver, const std::filesystem::path& module, size_t groups) {
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-  const Device& device = Open(driver == "gpu"           ? DefaultGpu()
-                              : driver == "swiftshader" ? SwiftShader()
-                                                        : DriversWithDoubles().back());
-  const Buffer in(device, LargeKernelInputs(groups), Memory::kDevice);
-  const Buffer out(device, groups * kLargeKernelGroup * sizeof(double), Memory::kDevice);
-  const ComputePipeline pipeline(device, {ReadSpirv(module)});
-  const auto run = [&] { return pipeline.Run({.buffers = Bind(in, out)}, groups); };
+  const Device& device = test::Open(driver == "gpu"           ? test::DefaultGpu()
+                              : driver == "swiftshader" ? test::SwiftShader()
+                                                        : test::DriversWithDoubles().back());
+  const Buffer in(device, test::LargeKernelInputs(groups), Memory::kDevice);
+  const Buffer out(device, groups * test::kLargeKernelGroup * sizeof(double), Memory::kDevice);
+  const ComputePipeline pipeline(device, {test::ReadSpirv(module)});
+  const auto run = [&] { return pipeline.Run({.buffers = test::Bind(in, out)}, groups); };
   const double first = run();
   // Lavapipe generates its machine code at the first dispatch.
   const bool builds_late = device.description().starts_with("llvmpipe");

@@ -19,6 +19,9 @@ const double kSmallestRoutine = getenv("LOOP") ? 5 : 80;
 // Sums, differences and products.
 constexpr double kLargestLightRoutine = 400;
 constexpr size_t kMostLightRoutines = 3;
+constexpr double kMostStates = 300;
+constexpr double kShortestQueue = 8;
+constexpr double kLongestQueue = 32;
 // Of the kernel's own code. No driver builds more, and its copies would use up the ids.
 constexpr double kLargestKernel = 1'000'000;
 
@@ -36,6 +39,42 @@ bool CanLoop(const Module& module, const Instruction& entry_point) {
 
 bool IsPure(const Instruction& function) {
   return (WordOf(function, 0) & static_cast<uint32_t>(spv::FunctionControlMask::Const)) != 0;
+}
+
+// It has no routines if they would save little.
+Program Plan(const Module& module, const CallGraph& graph, uint32_t root, uint32_t first_own_id) {
+  const Totals sizes = graph.Sizes();
+  const auto can_be_routine = [&](uint32_t id) {
+    return id >= first_own_id && IsPure(module.definition(id)) && sizes.at(id) >= kSmallestRoutine;
+  };
+  const Totals copies = graph.Copies(root, can_be_routine);
+  Ids routines;
+  double calls = 0;
+  double saving = 0;
+  for (const auto& [id, count] : copies) {
+    if (!can_be_routine(id) || (count == 1 && !getenv("LOOP"))) continue;
+    routines.push_back(id);
+    calls += count;
+    saving += (count - 1) * sizes.at(id);
+  }
+  if (!getenv("LOOP"))
+  if (saving < sizes.at(root) / 2 || sizes.at(root) - saving + calls > kLargestKernel) return {};
+
+  const auto is_heavy = [&](uint32_t id) { return sizes.at(id) > kLargestLightRoutine; };
+  std::ranges::sort(routines, {}, [&](uint32_t id) { return std::tuple(is_heavy(id), -copies.at(id), id); });
+  Program program;
+  for (const uint32_t id : routines) {
+    const Ids types = OperandsOf(module.definition(WordOf(module.definition(id), 1)));
+    program.routines.push_back({id, {types.begin() + 1, types.end()}, types[0]});
+    if (!is_heavy(id) && program.light_routines < kMostLightRoutines) ++program.light_routines;
+  }
+  // A state's calls are a queue in registers, which moves up after each, so a short one is faster.
+  // But drivers on a CPU take quadratic time beyond some hundreds of states, and SwiftShader's stack
+  // overflows with a phi for each call.
+  const auto length = static_cast<size_t>(std::clamp(calls / kMostStates, kShortestQueue, kLongestQueue));
+  program.most_calls_of_state = length;
+  program.states_of_group = calls > kMostStates * kShortestQueue ? length : 1;
+  return program;
 }
 
 void CopyAnnotations(Module& module, const Program& program) {
@@ -76,39 +115,22 @@ bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_
   if (!CanLoop(module, entry_point)) return false;
   const uint32_t root = WordOf(entry_point, 1);
   const CallGraph graph(module);
-  const Totals sizes = graph.Sizes();
-  const auto can_be_routine = [&](uint32_t id) {
-    return id >= first_own_id && IsPure(module.definition(id)) && sizes.at(id) >= kSmallestRoutine;
-  };
-  const Totals copies = graph.Copies(root, can_be_routine);
-  Ids routines;
-  double saving = 0;
-  for (const auto& [id, count] : copies) {
-    if (!can_be_routine(id) || (count == 1 && !getenv("LOOP"))) continue;
-    routines.push_back(id);
-    saving += (count - 1) * sizes.at(id);
-  }
-  if (getenv("LOOP")) { if (routines.empty()) return false; } else if (saving < sizes.at(root) / 2 || sizes.at(root) - saving > kLargestKernel) return false;
-
-  const auto is_heavy = [&](uint32_t id) { return sizes.at(id) > kLargestLightRoutine; };
-  std::ranges::sort(routines, {},
-                    [&](uint32_t id) { return std::tuple(is_heavy(id), -copies.at(id), id); });
-  const size_t light_routines = std::min<size_t>(
-      kMostLightRoutines, routines.size() - std::ranges::count_if(routines, is_heavy));
+  Program program = Plan(module, graph, root, first_own_id);
+  if (program.routines.empty()) return false;
 
   const uint32_t first_new_id = module.id_bound();
   Leaves leaves(module);
   Builder builder(module);
-  Program program;
   try {
-    program = Translate(module, graph, leaves, root, routines);
-    WriteInterpreter(module, leaves, program, light_routines, builder);
+    Translate(module, graph, leaves, root, program);
+    WriteInterpreter(module, leaves, program, builder);
   } catch (const CannotCompact&) {
  if (getenv("LOOP")) fprintf(stderr, "CANNOT\n");
     return false;
   }
   CopyAnnotations(module, program);
   Discard(module, module.definition(root), builder.Install(*graph.Find(root)));
+  const Totals copies = graph.Copies(root);
   RemoveUnused(module, [&](const Instruction& instruction) {
     const uint32_t id = instruction.result_id();
     if (instruction.opcode() != OpFunction) {

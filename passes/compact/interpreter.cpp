@@ -112,8 +112,7 @@ class Interpreter {
     std::generate_n(std::back_inserter(queue_), longest_queue, [&] { return NewWord(); });
   }
 
-  void Write(size_t light_routines) {
-    light_routines_ = light_routines;
+  void Write() {
     builder_.While(
         [&] {
           // Without barriers, this is the loop of depth 0.
@@ -155,11 +154,39 @@ class Interpreter {
         return builder_.Compare(OpUGreaterThanEqual, LoadStop(), StopAt(depth));
       });
     }
-    Ids starts;
-    for (uint32_t i = 0; i < program_.states.size(); ++i) starts.push_back(i << stop_bits_);
-    builder_.Choose(builder_.Load(next_), starts,
-                    [&](size_t i) { WriteState(program_.states[i]); });
+    const uint32_t key = builder_.Load(next_);
+    const size_t count = program_.states.size();
+    const size_t group = program_.states_of_group;
+    builder_.Choose(key, KeysOf(0, count, group), [&](size_t index) {
+      const size_t first = index * group;
+      const size_t end = std::min(first + group, count);
+      FillQueue(key, first, end);
+      builder_.Choose(key, KeysOf(first, end, 1), [&](size_t i) { WriteState(program_.states[first + i]); });
+    });
     WriteCalls();
+  }
+
+  Ids KeysOf(size_t first_state, size_t end, size_t step) const {
+    Ids keys;
+    for (size_t state = first_state; state < end; state += step) keys.push_back(state << stop_bits_);
+    return keys;
+  }
+
+  // With the calls of one of these states. The earlier calls have left it all zeros.
+  void FillQueue(uint32_t key, size_t first_state, size_t end) {
+    Ids chosen;
+    for (size_t state = first_state; state < end; ++state) {
+      Ids words = format_.Encode(program_.states[state].calls, slots_);
+      if (words.empty() && chosen.empty()) continue;
+      words.resize(std::max(words.size(), chosen.size()));
+      chosen.resize(words.size(), module_.WordConstant(0));
+      const uint32_t is_reached = state == first_state ? 0 : builder_.Compare(OpUGreaterThanEqual, key, state << stop_bits_);
+      for (size_t i = 0; i < words.size(); ++i) {
+        const uint32_t word = module_.WordConstant(words[i]);
+        chosen[i] = is_reached == 0 || word == chosen[i] ? word : builder_.Add(OpSelect, leaves_.word_type(), {is_reached, word, chosen[i]});
+      }
+    }
+    for (size_t i = 0; i < chosen.size(); ++i) builder_.Store(queue_[i], chosen[i]);
   }
 
   uint32_t SlotPointer(uint32_t slot, uint32_t type) {
@@ -193,10 +220,6 @@ class Interpreter {
       return;
     }
     for (const auto [cell, id] : state.stores) builder_.Store(PointerTo(cell), id);
-    // The earlier calls have left the queue all zeros.
-    const Ids words = format_.Encode(state.calls, slots_);
-    for (size_t i = 0; i < words.size(); ++i)
-      builder_.Store(queue_[i], module_.WordConstant(words[i]));
 
     uint32_t next = module_.WordConstant(kEnd);
     for (auto jump = state.jumps.rbegin(); jump != state.jumps.rend(); ++jump) {
@@ -224,22 +247,23 @@ class Interpreter {
   // SwiftShader executes every side of a tree, so the common calls must not pay for the others.
   void WriteCalls() {
     const size_t count = program_.routines.size();
+    const size_t light = program_.light_routines;
     const auto has_call = [&] {
       return builder_.Compare(OpINotEqual, builder_.Load(queue_[0]), 0);
     };
-    if (light_routines_ == 0 || light_routines_ == count) {
+    if (light == 0 || light == count) {
       return builder_.While(has_call, [&] { WriteChoiceOfRoutine(0, count); });
     }
     const auto has_light_call = [&] {
       return builder_.Compare(OpULessThan, builder_.WithConstant(OpISub, LoadRoutine(), 1),
-                              light_routines_);
+                              light);
     };
     builder_.While(
         [&] {
-          builder_.While(has_light_call, [&] { WriteChoiceOfRoutine(0, light_routines_); });
+          builder_.While(has_light_call, [&] { WriteChoiceOfRoutine(0, light); });
           return has_call();
         },
-        [&] { WriteChoiceOfRoutine(light_routines_, count); });
+        [&] { WriteChoiceOfRoutine(light, count); });
   }
 
   void WriteCall(const Routine& routine) {
@@ -299,7 +323,6 @@ class Interpreter {
   Builder& builder_;
   Slots slots_;
   CallFormat format_;
-  size_t light_routines_ = 0;
   uint32_t deepest_ = 0;
   // The stop of each kind of barrier, by its operands.
   std::map<Ids, uint32_t> barriers_;
@@ -315,9 +338,8 @@ class Interpreter {
 
 }  // namespace
 
-void WriteInterpreter(Module& module, Leaves& leaves, Program& program, size_t light_routines,
-                      Builder& builder) {
-  Interpreter(module, leaves, program, builder).Write(light_routines);
+void WriteInterpreter(Module& module, Leaves& leaves, Program& program, Builder& builder) {
+  Interpreter(module, leaves, program, builder).Write();
 }
 
 }  // namespace spirv_fix_f64::compact

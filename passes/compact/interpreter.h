@@ -7,9 +7,7 @@
 
 namespace spirv_fix_f64::compact {
 
-// The first `light_routines` are small and common, and get a loop of their own. This takes the
-// program's code. Throws CannotCompact.
-void WriteInterpreter(Module& module, Leaves& leaves, Program& program, size_t light_routines,
-                      Builder& builder);
+// This takes the program's code. Throws CannotCompact.
+void WriteInterpreter(Module& module, Leaves& leaves, Program& program, Builder& builder);
 
 }  // namespace spirv_fix_f64::compact

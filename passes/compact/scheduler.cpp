@@ -9,10 +9,6 @@ namespace {
 using enum spv::Op;
 using enum Atom::Half;
 
-// A state's calls are a queue in registers, which moves up after each. A longer one costs more
-// for each call, and a shorter one needs more states.
-constexpr size_t kMostCallsOfState = 8;
-
 bool IsHandle(const Type& type) {
   return (type.is_pointer() && type.storage != spv::StorageClass::PhysicalStorageBuffer) ||
          type.opcode == OpTypeImage || type.opcode == OpTypeSampler ||
@@ -196,7 +192,7 @@ Atoms Scheduler::CallRoutine(size_t routine, const Atoms& arguments) {
     argument += static_cast<ptrdiff_t>(width);
   }
 
-  const bool is_full = program_.states[calling_].calls.size() == kMostCallsOfState;
+  const bool is_full = program_.states[calling_].calls.size() == program_.most_calls_of_state;
   calling_ = StateFor({}, calling_ + (is_full ? 1 : 0));
   for (const Atom operand : operands) {
     calling_ = std::max(calling_, sources_[operand.source].state.value_or(0));

@@ -35,29 +35,25 @@ struct Frame {
 
 class Translator {
  public:
-  Translator(Module& module, const CallGraph& graph, Leaves& leaves, const Ids& routines)
+  Translator(Module& module, const CallGraph& graph, Leaves& leaves, Program& program)
       : module_(module),
         graph_(graph),
         leaves_(leaves),
         locals_(module, graph, leaves),
-        scheduler_(module, leaves, program_) {
-    for (const uint32_t id : routines) {
-      routine_indices_[id] = program_.routines.size();
-      Ids types = OperandsOf(module.definition(WordOf(module.definition(id), 1)));
-      program_.routines.push_back({id, {types.begin() + 1, types.end()}, types[0]});
-    }
+        program_(program),
+        scheduler_(module, leaves, program) {
+    for (size_t i = 0; i < program.routines.size(); ++i) routine_indices_[program.routines[i].function] = i;
     reasons_to_enter_ = graph.Sum([&](const Instruction& instruction) {
       return routine_indices_.contains(instruction.result_id()) || IsWorkgroupBarrier(instruction);
     });
   }
 
-  Program Run(uint32_t entry_point) {
+  void Run(uint32_t entry_point) {
     scheduler_.BeginBlock();
     Frame frame = NewFrame(entry_point);
     Walk(frame, 0);
     scheduler_.EndBlock({});
     scheduler_.Finish();
-    return std::move(program_);
   }
 
  private:
@@ -348,7 +344,7 @@ class Translator {
   const CallGraph& graph_;
   Leaves& leaves_;
   Locals locals_;
-  Program program_;
+  Program& program_;
   Scheduler scheduler_;
   std::unordered_map<uint32_t, size_t> routine_indices_;
   // The routines and barriers in each function.
@@ -359,9 +355,8 @@ class Translator {
 
 }  // namespace
 
-Program Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point,
-                  const Ids& routines) {
-  return Translator(module, graph, leaves, routines).Run(entry_point);
+void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point, Program& program) {
+  Translator(module, graph, leaves, program).Run(entry_point);
 }
 
 }  // namespace spirv_fix_f64::compact

@@ -9,8 +9,7 @@
 
 namespace spirv_fix_f64::compact {
 
-// `routines` are pure functions. Throws CannotCompact.
-Program Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point,
-                  const Ids& routines);
+// Throws CannotCompact.
+void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point, Program& program);
 
 }  // namespace spirv_fix_f64::compact
