@@ -69,11 +69,8 @@ Program Plan(const Module& module, const CallGraph& graph, uint32_t root, uint32
     if (!is_heavy(id) && program.light_routines < kMostLightRoutines) ++program.light_routines;
   }
   // A state's calls are a queue in registers, which moves up after each, so a short one is faster.
-  // But drivers on a CPU take quadratic time beyond some hundreds of states, and SwiftShader's stack
-  // overflows with a phi for each call.
-  const auto length = static_cast<size_t>(std::clamp(calls / kMostStates, kShortestQueue, kLongestQueue));
-  program.most_calls_of_state = length;
-  program.states_of_group = calls > kMostStates * kShortestQueue ? length : 1;
+  // But drivers on a CPU take quadratic time beyond some hundreds of states.
+  program.most_calls_of_state = static_cast<size_t>(std::clamp(calls / kMostStates, kShortestQueue, kLongestQueue));
   return program;
 }
 

@@ -26,6 +26,11 @@ namespace {
 
 using enum spv::Op;
 
+// Each state brings a phi for each word of the queue, and SwiftShader's stack overflows at three times
+// this many. Past it, the calls of neighbouring states are told apart by selects, and not by branches.
+constexpr size_t kMostPhis = 3'000;
+constexpr size_t kLargestGroup = 32;
+
 // A Function variable can hold neither a laid-out type nor, in many modules, a narrow number.
 bool CanBeVariable(const Module& module, uint32_t id) {
   const Type& type = module.type(id);
@@ -102,6 +107,7 @@ class Interpreter {
       if (state.barrier != nullptr) barriers_.emplace(OperandsOf(*state.barrier), 0);
     }
     for (auto& [operands, stop] : barriers_) stop = ++last_barrier_;
+    if (getenv("V")) { size_t c = 0, e = 0; for (auto& s : program.states) { c += s.calls.size(); e += s.calls.empty() && s.code.empty() && s.stores.empty(); } fprintf(stderr, "states %zu empty %zu calls %zu depth %u slots %u queue %zu\n", program.states.size(), e, c, deepest_, slots_.count, longest_queue); }
     stop_bits_ = std::bit_width(StopAt(deepest_));
     if (std::bit_width(program.states.size()) + stop_bits_ > 32) throw CannotCompact();
 
@@ -156,7 +162,8 @@ class Interpreter {
     }
     const uint32_t key = builder_.Load(next_);
     const size_t count = program_.states.size();
-    const size_t group = program_.states_of_group;
+    const size_t phis = count * queue_.size();
+    const size_t group = phis <= kMostPhis ? 1 : std::min(phis / (kMostPhis / 8), kLargestGroup);
     builder_.Choose(key, KeysOf(0, count, group), [&](size_t index) {
       const size_t first = index * group;
       const size_t end = std::min(first + group, count);

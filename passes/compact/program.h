@@ -60,13 +60,11 @@ struct State {
 };
 
 struct Program {
-  // These four are given, and the rest is made from the kernel.
+  // These three are given, and the rest is made from the kernel.
   std::vector<Routine> routines;
   // The first of them are small and common, and get a loop of their own.
   size_t light_routines = 0;
   size_t most_calls_of_state = 0;
-  // The calls of this many neighbours are told apart by selects, and not by branches.
-  size_t states_of_group = 1;
 
   // A word, a pair of words, or the type of a value that fits neither.
   Ids cell_types;

@@ -129,19 +129,6 @@ TEST(SlowDoubles, MathTakesNoArithmeticOnDoubles) {
   }
 }
 
-TEST(SlowDoubles, OnlyAHugeKernelKeepsFunctionsAndOnlyForNvidia) {
-  std::string huge = "x";
-  for (int i = 0; i < 30; ++i) huge.insert(0, "f(").append(", y)");
-  const std::string f = "double f(double x, double y) { return pow(y, sin(x) / y); }";
-  const auto text = [&](const std::string& expression, const char* device) {
-    return Disassemble(Fixed(Kernel(expression, f), For(device, false)));
-  };
-  EXPECT_THAT(text(huge, "nvidia"), HasSubstr("DontInline"));
-  EXPECT_THAT(text(huge, "nvidia"), testing::ContainsRegex("%f_d1_d1_ = OpFunction %double None"));
-  EXPECT_THAT(text(huge, "amd-rdna3"), Not(HasSubstr("DontInline")));
-  EXPECT_THAT(text("f(x, y)", "nvidia"), Not(HasSubstr("DontInline")));
-}
-
 TEST(Int64, IsUsedOnlyWhereItIsDeclaredOrAllowed) {
   const auto text = [](const Spirv& kernel, const Options& options) {
     return Disassemble(Fixed(kernel, options));

@@ -1,0 +1,170 @@
+// What must keep its meaning within the loop: barriers, subgroups, derivatives, and values that fit
+// no slot.
+#include <cmath>
+
+#include "tests/compact/looped.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::vector<double> Inputs() {
+  std::vector<double> values(2 * kGroupSize);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = std::sin(static_cast<double>(i) + 1);
+  return values;
+}
+
+void ExpectNativeBits(const Driver& driver, const Kernel& kernel,
+                      const std::vector<std::string>& flags = {}) {
+  const Spirv module = kernel.Compile(flags);
+  EXPECT_TRUE(AreSame(kernel.Run(driver, {EmulateAsLoop(module)}, Inputs()),
+                      kernel.Run(NewestWithDoubles(), {module}, Inputs())));
+}
+
+// Subgroups take different numbers of steps between two barriers.
+TEST_P(Looped, BarriersHoldTheWholeWorkgroup) {
+  ExpectNativeBits(GetParam(), {1, 1, R"(
+      double x = ballast(arg(0));
+      for (uint round = 1; round < 4; ++round) {
+        for (uint i = 0; i < (31 - gl_LocalInvocationIndex) / (3 * round); ++i) x = weigh(x, 0.9lf);
+        x = weigh(exchange(x, 5 * round), 0.5lf) + x * 0.25lf;
+      }
+      put(x);)",
+                                std::string(kBallast) + R"(
+      shared double board[32];
+      double exchange(double x, uint distance) {
+        board[gl_LocalInvocationIndex] = x;
+        barrier();
+        x = board[(gl_LocalInvocationIndex + distance) % 32];
+        barrier();
+        return x;
+      })"});
+}
+
+// Each ballot shows who executes it together. Doubles only delay some invocations.
+TEST_P(Looped, InvocationsMeetWhereTheyWouldInline) {
+  const std::string declarations = R"(
+      #extension GL_KHR_shader_subgroup_ballot : require
+      uint company = 0;
+      void meet() { company = company * 31 + subgroupBallot(true).x; }
+      double wander(double x, uint id) {
+        if (id % 4 == 1) return DELAY(DELAY(x));
+        if (id % 4 == 2) { meet(); return x; }
+        return DELAY(x);
+      })";
+  const std::string body = R"(
+      uint id = gl_LocalInvocationIndex;
+      double x = START(arg(0));
+      for (uint i = 0; i < 2 + id % 3; ++i) {
+        meet();
+        if ((id + i) % 5 == 0) continue;
+        if ((id + i) % 2 == 0) { x = DELAY(x); meet(); } else if (id % 3 == 0) { meet(); }
+        x = wander(x, id + i);
+        meet();
+        if (id % 7 == i) { x = DELAY(x); break; }
+      }
+      meet();
+      put(packDouble2x32(uvec2(company, 0x40000000))); put(x);)";
+  const auto companies = [&](const std::string& macros, auto emulate) {
+    const Kernel kernel = {1, 2, body, declarations.substr(0, declarations.find("uint")) + kBallast + macros + declarations.substr(declarations.find("uint"))};
+    std::vector<double> results = kernel.Run(GetParam(), {emulate(kernel.Compile(), {})}, Inputs());
+    for (size_t i = 1; i < results.size(); i += 2) results[i] = 0;
+    return results;
+  };
+  EXPECT_TRUE(AreSame(companies("#define START ballast\n#define DELAY weigh16\n", EmulateAsLoop),
+                      companies("#define START\n#define DELAY\n", EmulateInline)));
+}
+
+TEST_P(Looped, DerivativesAndDiscardKeepTheirMeaning) {
+  const Spirv vertex = Glsl(
+      "void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }",
+      "vert");
+  const Spirv fragment = Glsl(std::string(kBallast) + R"(
+    layout(location = 0) out vec4 color;
+    void main() {
+      double x = ballast(double(gl_FragCoord.x + 2 * gl_FragCoord.y) * 0.0625lf);
+      for (int i = 0; i < int(gl_FragCoord.x); ++i) x = weigh(x, 0.9lf);
+      color = vec4(x, dFdxFine(float(x)), dFdyFine(float(weigh(x, 0.7lf))), 1);
+      if (gl_FragCoord.x > 4) discard;
+    })",
+                              "frag");
+  // An odd size makes helper invocations.
+  const auto draw = [&](const Driver& driver, const Spirv& shader) {
+    return Draw(Open(driver), {.vertex = {vertex}, .fragment = {shader}, .width = 5, .height = 3}).Read<float>();
+  };
+  const std::vector<float> pixels = draw(GetParam(), EmulateAsLoop(fragment));
+  EXPECT_EQ(pixels, draw(NewestWithDoubles(), fragment));
+  EXPECT_NE(pixels[1], 0);
+  EXPECT_EQ(pixels.back(), 0);
+}
+
+TEST_P(Looped, LargeArraysAndConstantsOfEveryKindPassBetweenStates) {
+  ExpectNativeBits(GetParam(), {1, 3, R"(
+      Table table;
+      for (int i = 0; i < 300; ++i) table.words[i] = i * kStep;
+      table.x = arg(0);
+      table = changed(table, ballast(table.x));
+      ivec3 v = kSteps;
+      if (table.x > 0) v.yz = v.zx;
+      put(table.x); put(double(table.words[gl_LocalInvocationIndex * 9] + v.y));
+      put(weigh(kWeights[gl_LocalInvocationIndex % 3], table.x));)",
+                                std::string(kBallast) + R"(
+      layout(constant_id = 0) const int kStep = 3;
+      const ivec3 kSteps = ivec3(kStep, 1, 2) + ivec3(kStep);
+      const double kWeights[] = {0.1lf, 0.2lf, 0.3lf};
+      struct Table { int words[300]; double x; };
+      Table changed(const Table table, double x) {
+        if (x > 0.1lf) return table;
+        return Table(table.words, weigh(x, table.x));
+      })"});
+}
+
+// The newer validator rejects the lines that the older glslang gives.
+TEST_P(Looped, DebugInformationDoesNotStandInTheWay) {
+  const Kernel kernel = {1, 1, "put(ballast(arg(0)));", kBallast};
+  ExpectNativeBits(GetParam(), kernel, {"-g"});
+  Options options;
+  options.emulate_f64 = true;
+  const FixResult result = fix(kernel.Compile({"-gVS"}), options);
+  ASSERT_TRUE(result.ok()) << result.error;
+  EXPECT_LT(SizeOf(result.words), 5'000);
+  EXPECT_TRUE(AreSame(kernel.Run(GetParam(), {result.words}, Inputs()),
+                      kernel.Run(NewestWithDoubles(), {kernel.Compile()}, Inputs())));
+}
+
+TEST(Handles, AreMadeAgainWhereTheyAreUsed) {
+  const std::string text = Disassemble(EmulateAsLoop(Glsl(R"(
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_EXT_nonuniform_qualifier : require
+    )" + std::string(kBallast) + R"(
+    layout(buffer_reference) buffer Node;
+    layout(buffer_reference) buffer Node { double x; Node next; };
+    layout(push_constant) uniform Constants { Node first; int index; };
+    layout(binding = 0) uniform sampler2D pictures[];
+    layout(location = 0) out vec4 color;
+    vec4 look(sampler2D picture, double x) { return texture(picture, vec2(ballast(x))); }
+    Node follow(const Node node, double x) {
+      if (x > 0) return node;
+      return node.next;
+    }
+    void main() {
+      follow(first, weigh(first.x, 0.5lf)).x = weigh(first.next.x, 0.2lf);
+      color = look(pictures[1], first.x) +
+              texture(pictures[nonuniformEXT(index)], vec2(weigh(first.x, 0.3lf)));
+    })",
+                                                          "frag", {"--target-env", "vulkan1.2"})));
+  EXPECT_THAT(text, HasSubstr(" NonUniform\n"));
+}
+
+TEST(Stages, OneThatCannotLoopStaysValidAndKeepsOurFunctions) {
+  const FixResult result = Emulate(Glsl(std::string(kBallast) + R"(
+    layout(points) in;
+    layout(points, max_vertices = 1) out;
+    void main() { gl_Position = vec4(ballast(gl_in[0].gl_Position.x)); EmitVertex(); })",
+                                        "geom"));
+  EXPECT_THAT(Disassemble(result.words), HasSubstr("DontInline"));
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test
