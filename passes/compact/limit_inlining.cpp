@@ -95,7 +95,7 @@ void KeepLargeFunctions(Module& module, uint32_t first_own_id) {
 
 bool WillBeLarge(const Module& module, const Target& target) {
   constexpr double kSizeOfCall = 350;
-  if (getenv("PLAIN")) return true;
+  if (getenv("PLAIN")) return atoi(getenv("PLAIN"));
   const Totals calls = CallGraph(module).Sum(
       [&](const Instruction& instruction) { return CallsFor(module, instruction, target); });
   return Largest(calls) * kSizeOfCall >
