@@ -37,8 +37,17 @@ Operands Without(Operands access, spv::MemoryAccessMask bit) {
   return access;
 }
 
-spv::Op ChainOpcode(const Place& place) {
-  return place.root_type != 0 ? OpUntypedAccessChainKHR : OpAccessChain;
+// Where a local array is filled from all the members of a struct, spirv-opt reads the struct in its
+// place, and below the top level it then indexes that with computed indices. SwiftShader runs the
+// same pass, and crashes. A vector of doubles is an array now, and in a uniform block a struct. The
+// pass leaves alone what OpInBoundsAccessChain leads into, and a local has no defined outside.
+spv::Op ChainOpcode(const Module& module, const Place& place) {
+  if (place.root_type != 0) return OpUntypedAccessChainKHR;
+  const Type& root = module.type(module.TypeOf(place.root).element);
+  const bool is_local =
+      place.storage == spv::StorageClass::Function || place.storage == spv::StorageClass::Private;
+  return is_local && root.holds_double_vectors && !root.is_vector() ? OpInBoundsAccessChain
+                                                                    : OpAccessChain;
 }
 
 Operands ChainOperands(const Place& place) {
@@ -218,7 +227,7 @@ void Memory::FinishChain(Instruction& chain, Place place) {
     module_.Remove(chain);
   } else if (!place.path.empty() || (is_untyped && chain.opcode() != OpCopyObject)) {
     if (place.non_uniform && !is_decorated) module_.Decorate(id, spv::Decoration::NonUniform);
-    chain.SetOpcode(ChainOpcode(place));
+    chain.SetOpcode(ChainOpcode(module_, place));
     chain.SetInOperands(ChainOperands(place));
   }
   place.non_uniform |= is_decorated;
@@ -300,7 +309,8 @@ uint32_t Memory::Address(const Place& place, uint32_t type) {
   if (place.path.empty()) return place.root;
   const uint32_t pointer_type = place.root_type != 0 ? module_.UntypedPointerType(place.storage)
                                                      : module_.PointerType(place.storage, type);
-  const uint32_t address = module_.Execute(ChainOpcode(place), pointer_type, ChainOperands(place));
+  const uint32_t address =
+      module_.Execute(ChainOpcode(module_, place), pointer_type, ChainOperands(place));
   if (place.non_uniform) module_.Decorate(address, spv::Decoration::NonUniform);
   return address;
 }

@@ -74,6 +74,37 @@ TEST_P(Emulated, UniformBlocksAndStorageBuffersKeepTheirLayouts) {
   }
 }
 
+// spirv-opt, which SwiftShader runs too, would read the uniform block in place of each local copy.
+TEST_P(Emulated, LocalCopiesOfUniformsTakeComputedIndices) {
+  const Spirv module = Glsl(std::string(kDeclarations) + R"(
+    struct Pair { double a, b; };
+    struct Alone { dvec2 v; };
+    layout(binding = 0) uniform In { dmat4 m; dvec3 vs[3]; dmat2 ms[2]; Pair pairs[2]; Alone alone[2]; } from;
+    layout(binding = 1) buffer Out { double x[6]; dmat2 m; } to;
+    dmat4 global;
+    double Trace(dmat4 a) { double s = 0; for (int k = 0; k < 4; k++) s += a[k][k]; return s; }
+    void main() {
+      to.x[0] = Trace(from.m);
+      global = from.m;
+      to.x[1] = global[pc.one][pc.two];
+      dvec3 vs[3] = from.vs;
+      to.x[2] = vs[pc.two][pc.one];
+      dmat2 ms[2] = from.ms;
+      dmat2 picked = ms[pc.one];
+      to.x[3] = picked[pc.one][pc.one];
+      to.m = picked;
+      dmat2 built = dmat2(from.pairs[0].a, from.pairs[0].b, from.pairs[1].a, from.pairs[1].b);
+      to.x[4] = built[pc.one][pc.one];
+      dvec2 column = from.alone[pc.one].v;
+      to.x[5] = column[pc.one];
+    })");
+  const Spirv emulated = EmulateForMetal(module).words;
+  ExpectAsNative(GetParam(), module, emulated);
+  Options options;
+  options.optimizer_flags = {"-O"};
+  ExpectAsNative(GetParam(), module, Emulate(emulated, options).words);
+}
+
 TEST_P(Emulated, ScalarLayoutIsKept) {
   const Spirv module = Copier("scalar) uniform", "scalar, row_major", "vulkan1.2");
   Options options;
