@@ -4,9 +4,11 @@ pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET GLOBAL mpfr>=4.2)
 # The benchmarks and examples share this. It needs no GoogleTest.
 find_package(Vulkan REQUIRED)
 add_library(spirv_fix_f64_test_support STATIC
-            device.cpp draw.cpp drivers.cpp files.cpp process.cpp spirv.cpp)
+            device.cpp draw.cpp drivers.cpp files.cpp inlined_size.cpp process.cpp spirv.cpp)
 target_link_libraries(spirv_fix_f64_test_support PUBLIC spirv_fix_f64_runner Vulkan::Vulkan
                       PRIVATE SPIRV-Tools-static)
+target_include_directories(spirv_fix_f64_test_support SYSTEM PRIVATE
+                           "${SPIRV-Headers_SOURCE_DIR}/include")
 # Vulkan's structures are meant to be zero where they are not named.
 target_compile_options(spirv_fix_f64_test_support PRIVATE -Wno-missing-field-initializers)
 set_source_files_properties(drivers.cpp PROPERTIES COMPILE_DEFINITIONS
