@@ -71,16 +71,22 @@ Unpacked<M> Root(Unpacked<M> number) {
           TopAligned(root + Widen(1 - (excess.top() >> 31)), IsZero(remainder) || IsZero(excess))};
 }
 
+// 1/sqrt(x 4^half_exponent), for an x in [1, 4) with 62 fraction bits, and a `y` with 54 that is
+// within one unit of 1/sqrt(x).
+template <class M>
+Unpacked<M> SettleInverseRoot(Wide<M, 2> x, Value<M, int32_t> half_exponent, Wide<M, 2> y) {
+  // The sign of x y^2 - 1. The only exact case, x = 1, comes out just short and rounds up.
+  const auto is_short = Product<4>(Product<4>(y, y), x).top() >> 31;
+  return {0, kBias - 1 - half_exponent, TopAligned(y - Widen(1 - is_short), Value<M, bool>(false))};
+}
+
 template <class M>
 Unpacked<M> InverseRoot(Unpacked<M> number) {
   // y + y (1 - x y^2) / 2 to 54 fraction bits is low by under 2.
   const auto [x, half_exponent, y] = Radicand(number);
   const auto residual = ~Product<4>(x, Product(y, y)).WordFrom(68);
   const Wide<M, 2> above = Product(y, 1 << 22) + Widen((MultiplyHigh(y, residual) >> 5) + 1);
-  // The sign of x above^2 - 1. The only exact case, x = 1, comes out just short and rounds up.
-  const auto is_short = Product<4>(Product<4>(above, above), x).top() >> 31;
-  return {0, kBias - 1 - half_exponent,
-          TopAligned(above - Widen(1 - is_short), Value<M, bool>(false))};
+  return SettleInverseRoot(x, half_exponent, above);
 }
 
 template <class M>
@@ -94,6 +100,12 @@ SoftDouble<M> SpecialRoot(SoftDouble<M> x) {
 }
 
 template <class M>
+SoftDouble<M> SpecialInverseRoot(SoftDouble<M> x) {
+  const SoftDouble<M> root = SpecialRoot(x);
+  return NanOr(IsNan(root), root.high ^ kInfinityWord);
+}
+
+template <class M>
 SoftDouble<M> SqrtBody(SoftDouble<M> x) {
   return If(
       IsPositiveAndFinite(x), [&] { return PackNormal(Root(Call<Unpack<M>>(x))); },
@@ -104,10 +116,7 @@ template <class M>
 SoftDouble<M> InverseSqrtBody(SoftDouble<M> x) {
   return If(
       IsPositiveAndFinite(x), [&] { return PackNormal(InverseRoot(Call<Unpack<M>>(x))); },
-      [&] {
-        const SoftDouble<M> root = SpecialRoot(x);
-        return NanOr(IsNan(root), root.high ^ kInfinityWord);
-      });
+      [&] { return SpecialInverseRoot(x); });
 }
 
 // For a.exponent >= b.exponent.

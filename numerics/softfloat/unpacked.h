@@ -84,16 +84,19 @@ SoftDouble<M> PackNormal(Unpacked<M> x) {
   return RoundAndJoin(x.sign | Bits(x.exponent - 1) << kExponentShift, x.significand);
 }
 
+// What PackNormal must get for a number that is not normal.
+template <class M>
+Unpacked<M> BringIntoRange(Unpacked<M> x) {
+  const Unpacked<M> infinity = {x.sign, kSpecialExponent, {{0, kSignBit}}};
+  const Unpacked<M> subnormal = {x.sign, 1,
+                                 HalveAndShiftRightSticky(x.significand, Bits(-x.exponent))};
+  return Select(x.exponent > 0, infinity, subnormal);
+}
+
 // Rounds to nearest even, with overflow and gradual underflow.
 template <class M>
 SoftDouble<M> Pack(Unpacked<M> x) {
-  const auto bring_into_range = [&] {
-    const Unpacked<M> infinity = {x.sign, kSpecialExponent, {{0, kSignBit}}};
-    const Unpacked<M> subnormal = {x.sign, 1,
-                                   HalveAndShiftRightSticky(x.significand, Bits(-x.exponent))};
-    return Select(x.exponent > 0, infinity, subnormal);
-  };
-  return PackNormal(If(!IsNormal(x), bring_into_range, [&] { return x; }));
+  return PackNormal(If(!IsNormal(x), [&] { return BringIntoRange(x); }, [&] { return x; }));
 }
 
 // The top two words, with the others as a sticky bit.

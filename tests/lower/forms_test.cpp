@@ -6,6 +6,7 @@
 #include "numerics/catalogue.h"
 #include "tests/lower/lowering.h"
 #include "tests/support/glsl_functions.h"
+#include "tests/support/inlined_size.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -168,6 +169,16 @@ TEST_P(OnDriver, WideningFollowsFloatsThroughSplatsArithmeticAndNestedCalls) {
   }
   const Spirv without_call = HlslKernel("float(x) * 0.5f + exp(float(id.x))");
   EXPECT_EQ(Lower(without_call, {.widen = true, .only_illegal = true}), without_call);
+}
+
+// A driver compiles the rare path again for each site.
+TEST(Forms, QuotientsAndRootsAreSmallAfterInlining) {
+  const InlinedSize empty = SizeAfterInlining(GlslKernel("result = x;"));
+  for (const std::string value : {"x / y", "sqrt(x)", "inversesqrt(x)"}) {
+    const InlinedSize size = SizeAfterInlining(Lower(GlslKernel("result = " + value + ";")));
+    EXPECT_LE(size.instructions - empty.instructions, 330) << value;
+    EXPECT_LE(size.blocks - empty.blocks, 6) << value;
+  }
 }
 
 }  // namespace
