@@ -4,8 +4,9 @@
 //   ...straight-line arithmetic for ordinary arguments, giving %usual...
 //   %value  = OpFunctionCall %double %shared %is_rare %usual %x ...
 //   %result = OpCopyObject %double %value
-// The result keeps its id, and so its uses, name and decorations. The branch to the rare path
-// stands in the shared function, so the module's own control flow does not change.
+// The result keeps its id, and so its uses, name and decorations. In the end it becomes the site's
+// record. The branch to the rare path stands in the shared function, so the module's own control
+// flow does not change.
 #include "passes/lower.h"
 
 #include <bit>
@@ -14,6 +15,7 @@
 #include "passes/emit/bits.h"
 #include "passes/emit/math.h"
 #include "passes/pin_loads.h"
+#include "passes/records.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -66,8 +68,10 @@ bool Lower(Module& module, const Request& request) {
   Emitter emitter(module);
   emitter.set_promises(PromisesOf(request.target, module));
   for (const CallSite& call : calls) {
-    emitter.InsertBefore(*call.block, *call.result,
-                         [&] { TurnIntoCopy(*call.result, EmitCall(module, chooser, call)); });
+    RepairWithRecord(module, request, call, [&] {
+      emitter.InsertBefore(*call.block, *call.result,
+                           [&] { TurnIntoCopy(*call.result, EmitCall(module, chooser, call)); });
+    });
   }
   emitter.Finish();
   if (request.target.sinks_loads) PinLoads(module);

@@ -9,6 +9,7 @@
 #include "passes/fixed_mark.h"
 #include "passes/limit_inlining.h"
 #include "passes/lower.h"
+#include "passes/records.h"
 #include "passes/restore.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
@@ -60,7 +61,8 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   bool changed = Edit(context, [&](Module& module) {
     own_fmas = FixedMark(module).FindProgrammersFmas();
     request.AdaptTo(module);
-    const bool restored = RestoreMeaning(module, request);
+    bool restored = RestoreMeaning(module, request);
+    if (!request.target.has_doubles) restored |= RestoreRecorded(module, request);
     if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
     return true;
@@ -71,6 +73,7 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   changed |= emulate::EmulateUnreliable(context, request);
   return Edit(context, [&](Module& module) {
     if (!KeepAsWritten(module, request) && !changed) return false;
+    FinishRecords(module);
     FixedMark::Mark(module, own_fmas);
     return true;
   });

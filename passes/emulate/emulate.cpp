@@ -20,6 +20,7 @@
 #include "passes/emulate/refusals.h"
 #include "passes/emulate/rules.h"
 #include "passes/emulate/types.h"
+#include "passes/records.h"
 #include "passes/rounding.h"
 #include "source/opt/flatten_decoration_pass.h"
 
@@ -134,8 +135,14 @@ bool EmulateUnreliable(spvtools::opt::IRContext& context, const Request& request
          ++i) {
       call.result->SetInOperand(first + i, {call.operands[i]});
     }
-    module.emitter().InsertBefore(*call.block, *call.result,
-                                  [&] { Apply({module, values, memory, math, *call.result}); });
+    const bool is_recorded = CanBeRecorded(module, call);
+    // What stays for a later emulation must not reach around the records of its operands.
+    if (!is_recorded) values.Forget(OperandsOf(*call.result));
+    RepairWithRecord(module, request, call, [&] {
+      module.emitter().InsertBefore(*call.block, *call.result, [&] {
+        Apply({module, values, memory, math, *call.result, is_recorded});
+      });
+    });
   }
   module.ApplyEdits();
   module.emitter().Finish();

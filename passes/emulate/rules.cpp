@@ -43,7 +43,7 @@ void Rewrite::Return(uint32_t id) const {
     const auto decoration = DecorationOf(*annotation);
     if (decoration && decoration != spv::Decoration::NonUniform) obsolete.push_back(annotation);
   }
-  if (obsolete.size() == module.annotations(site.result_id()).size()) {
+  if (!keeps_site && obsolete.size() == module.annotations(site.result_id()).size()) {
     return module.Replace(site, id);
   }
   for (Instruction* annotation : obsolete) module.Remove(*annotation);

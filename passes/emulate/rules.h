@@ -55,6 +55,8 @@ struct Rewrite {
   Memory& memory;
   const MathCalls& math;
   Instruction& site;
+  // Whether Return must leave the site in its place, as a copy of the result.
+  bool keeps_site = false;
 };
 
 using Rule = std::function<void(const Rewrite&)>;

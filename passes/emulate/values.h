@@ -46,6 +46,9 @@ class Values {
   uint32_t Pack(uint32_t type, const Doubles& components);
   // Lets later uses of `id` skip packing, and fold its constants.
   void Remember(uint32_t id, const Doubles& components) { known_[id] = components; }
+  void Forget(const Ids& ids) {
+    for (const uint32_t id : ids) known_.erase(id);
+  }
 
   // An intermediate result is left out of the module, and becomes a part of the step that uses it.
   void FindIntermediates() { intermediates_ = emulate::FindIntermediates(module_); }

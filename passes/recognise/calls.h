@@ -58,6 +58,14 @@ enum class Fault {
   kBeyondRepair,
 };
 
+// An instruction, with the name that its calls have.
+struct Spelling {
+  std::string_view name;
+  spv::Op opcode;
+  // 0 outside GLSL.std.450.
+  uint32_t glsl_number;
+};
+
 // When a narrowed call is replaced. Never, if the result could be worse for it.
 enum class Widening { kOnRequest, kByDefault, kNever };
 

@@ -79,6 +79,12 @@ const Restricted* FindRestricted(spv::Op opcode, uint32_t glsl_number) {
   return found == std::end(kRestricted) ? nullptr : found;
 }
 
+std::vector<Spelling> RestrictedSpellings() {
+  std::vector<Spelling> all;
+  for (const Restricted& row : kRestricted) all.push_back({row.name, row.opcode, row.glsl_number});
+  return all;
+}
+
 uint32_t GlslNumberOf(MathFunction function) {
   return std::ranges::find_if(kRestricted,
                               [&](const Restricted& restricted) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "passes/recognise/calls.h"
 
@@ -17,6 +18,8 @@ struct Restricted {
 
 // Null for any other instruction. `glsl_number` is 0 outside GLSL.std.450.
 const Restricted* FindRestricted(spv::Op opcode, uint32_t glsl_number);
+
+std::vector<Spelling> RestrictedSpellings();
 
 // GLSL.std.450 lacks some of our functions. For those this is a number of our own, which one pass
 // writes for the next to lower.

@@ -270,6 +270,12 @@ std::vector<CallSite> FindUnreliableCalls(const Module& module) {
   return calls;
 }
 
+std::vector<Spelling> UnreliableSpellings() {
+  std::vector<Spelling> all;
+  for (const Suspect& row : kSuspects) all.push_back({row.name, row.opcode, row.glsl_number});
+  return all;
+}
+
 bool IsRearrangeable(const Module& module, const Instruction& instruction) {
   const uint32_t id = instruction.result_id();
   return module.type(instruction.type_id()).is_double() &&

@@ -12,6 +12,9 @@ namespace spirv_fix_f64 {
 // are among them, with Fault::kNone.
 std::vector<CallSite> FindUnreliableCalls(const Module& module);
 
+// The instructions that can have Reason::kUnreliable.
+std::vector<Spelling> UnreliableSpellings();
+
 // Whether it is arithmetic on doubles that says nothing of how freely it may be evaluated.
 bool IsRearrangeable(const Module& module, const Instruction& instruction);
 

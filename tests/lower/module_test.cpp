@@ -89,8 +89,10 @@ TEST_P(OnDriver, NonSemanticDebugInformationSurvives) {
   const std::string text = Disassemble(lowered);
   const size_t line = text.find("DebugLine");
   ASSERT_LT(line, text.find(" Fma "));
-  EXPECT_THAT(text.substr(line, text.find("OpCopyObject") - line),
-              testing::Not(HasSubstr("DebugNo")));
+  // The last call in the kernel gives the result.
+  const size_t result = text.rfind("OpFunctionCall", text.find("OpFunctionEnd"));
+  ASSERT_LT(line, result);
+  EXPECT_THAT(text.substr(line, result - line), testing::Not(HasSubstr("DebugNo")));
   ExpectUnderOneUlp(GetParam(), lowered, "Log", {{0.3}});
 }
 
