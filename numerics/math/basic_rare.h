@@ -10,6 +10,17 @@
 
 namespace spirv_fix_f64::basic {
 
+using softfloat::BitsOf;
+using softfloat::IsPositiveAndFinite;
+using softfloat::Join;
+using softfloat::kBias;
+using softfloat::OneIf;
+using softfloat::SignOf;
+using softfloat::SpecialInverseRoot;
+using softfloat::SpecialRoot;
+using softfloat::Unpacked;
+using softfloat::Widen;
+
 template <class M>
 SoftDouble<M> Soft(Double<M> x) {
   return {HighWord(x), LowWord(x)};
@@ -26,8 +37,8 @@ using Integer64 = softfloat::Wide<M, 2>;
 // 2^52 times a mantissa in [1, 2).
 template <class M>
 Integer64<M> Significand(Double<M> mantissa) {
-  return softfloat::Join(HighWord(mantissa) - (softfloat::kOneWord - softfloat::kImplicitBit),
-                         LowWord(mantissa));
+  return Join(HighWord(mantissa) - (softfloat::kOneWord - softfloat::kImplicitBit),
+              LowWord(mantissa));
 }
 
 // The integer nearest to 2^53 (head + tail), for a short head from 1/2 to 4 and a tail under 1/4.
@@ -37,20 +48,18 @@ Integer64<M> NearestInteger(Split<Double<M>> x) {
   constexpr double kShifter = 0.75;
   const Double<M> shifted = x.tail + kShifter;
   const auto head = Bits(Nearest(x.head, 0x1p21).word);
-  return softfloat::Join(head + (HighWord(shifted) - HighWordOf(kShifter)), LowWord(shifted));
+  return Join(head + (HighWord(shifted) - HighWordOf(kShifter)), LowWord(shifted));
 }
 
 // The significand of a result that is within one of `nearest`, on the side that `remainder` says.
 template <class M>
 Integer64<M> Settle(Integer64<M> nearest, Integer64<M> remainder) {
-  return softfloat::TopAligned(nearest - softfloat::Widen(remainder.top() >> 31),
-                               IsZero(remainder));
+  return TopAligned(nearest - Widen(remainder.top() >> 31), IsZero(remainder));
 }
 
 // Normalize gives zero and infinity exponents that take the quotient out of range, as is right.
 template <class M>
 Double<M> AnyQuotient(Double<M> a, Double<M> b) {
-  using namespace softfloat;
   const auto [m, a_exponent] = Normalize(a);
   const auto [d, b_exponent] = Normalize(b);
   // With this the quotient is in [1, 2).
@@ -72,7 +81,6 @@ Double<M> AnyQuotient(Double<M> a, Double<M> b) {
 
 template <class M>
 Double<M> AnySquareRoot(Double<M> x) {
-  using namespace softfloat;
   const auto [m, exponent] = Normalize(x);
   const auto doubling = exponent & 1;
   const Integer64<M> nearest = NearestInteger(EstimateRoot(Scale(m, doubling)));
@@ -85,7 +93,6 @@ Double<M> AnySquareRoot(Double<M> x) {
 
 template <class M>
 Double<M> RareInverseSquareRoot(Double<M> x) {
-  using namespace softfloat;
   const auto [m, exponent] = Normalize(x);
   const auto doubling = exponent & 1;
   // Of a quarter of the radicand, so that the result is in (1, 2].
