@@ -1,5 +1,5 @@
 // Correctly rounded quotients and roots of any operands, for the rare paths of basic.h. A driver
-// compiles a copy for each site, so these are short and branch only for zero: doubles give 54 bits
+// compiles a copy for each site, so these are short and branch at most once: doubles give 54 bits
 // to within one unit, and the sign of an integer remainder settles the last.
 #pragma once
 
@@ -80,7 +80,7 @@ Double<M> AnyQuotient(Double<M> a, Double<M> b) {
 }
 
 template <class M>
-Double<M> AnySquareRoot(Double<M> x) {
+Double<M> RootOfPositive(Double<M> x) {
   const auto [m, exponent] = Normalize(x);
   const auto doubling = exponent & 1;
   const Integer64<M> nearest = NearestInteger(EstimateRoot(Scale(m, doubling)));
@@ -88,7 +88,7 @@ Double<M> AnySquareRoot(Double<M> x) {
   const Integer64<M> remainder =
       Join(LowWord(m) << (22 + Bits(doubling)), 0) - Product<2>(nearest, nearest);
   const Unpacked<M> root = {0, (exponent >> 1) + kBias, Settle(nearest, remainder)};
-  return Native(Select(IsPositiveAndFinite(Soft(x)), PackNormal(root), SpecialRoot(Soft(x))));
+  return Native(PackNormal(root));
 }
 
 template <class M>
@@ -104,7 +104,7 @@ Double<M> RareInverseSquareRoot(Double<M> x) {
       Select(IsPositiveAndFinite(Soft(x)), PackNormal(root), SpecialInverseRoot(Soft(x))));
 }
 
-// Zero is the one rare operand that real kernels often have.
+// Zero is the one rare operand that real kernels often have, so it skips the arithmetic.
 template <class M>
 Double<M> RareQuotient(Double<M> a, Double<M> b) {
   return If(
@@ -114,7 +114,9 @@ Double<M> RareQuotient(Double<M> a, Double<M> b) {
 
 template <class M>
 Double<M> RareSquareRoot(Double<M> x) {
-  return If(IsZero(x), [&] { return x; }, [&] { return AnySquareRoot(x); });
+  return If(
+      IsPositiveAndFinite(Soft(x)), [&] { return RootOfPositive(x); },
+      [&] { return Native(SpecialRoot(Soft(x))); });
 }
 
 }  // namespace spirv_fix_f64::basic
