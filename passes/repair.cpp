@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "passes/as_written.h"
+#include "passes/compact/limit_inlining.h"
 #include "passes/emulate/emulate.h"
 #include "passes/fixed_mark.h"
-#include "passes/limit_inlining.h"
 #include "passes/lower.h"
 #include "passes/records.h"
 #include "passes/restore.h"
@@ -63,6 +63,7 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
     request.AdaptTo(module);
     bool restored = RestoreMeaning(module, request);
     if (!request.target.has_doubles) restored |= RestoreRecorded(module, request);
+    request.target.wants_plain_routines = WillBeLarge(module, request.target);
     if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
     return true;
@@ -85,8 +86,9 @@ bool Repair(IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants) {
   const uint32_t first_own_id = context.module()->IdBound();
   if (!Rewrite(context, request, split_constants)) return false;
-  if (request.target.keeps_functions) {
-    Edit(context, [&](Module& module) { return LimitInlining(module, first_own_id); });
+  // Values no longer hide in variables then, so a product with zero may have come to light.
+  if (LimitInlining(context, request.target, first_own_id) && request.target.has_doubles) {
+    Rewrite(context, request, split_constants);
   }
   return true;
 }

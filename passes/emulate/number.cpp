@@ -72,6 +72,8 @@ TracedDouble ExactQuotient(TracedDouble a, TracedDouble b) {
   return Native(OnDriver(OpFDiv, basic::Soft(a), basic::Soft(b)));
 }
 
+Soft Subtract(Soft a, Soft b) { return a - b; }
+
 bool IsConstantZero(F64 x) { return IsConstant(x) && softfloat::IsZero(x).storage().constant(); }
 
 F64 ZeroOrNan(F64 x, TracedWord sign) {
@@ -91,6 +93,8 @@ F64 operator+(F64 a, F64 b) {
 }
 
 F64 operator-(F64 a, F64 b) {
+  if (CurrentTarget().wants_plain_routines && !UsesDriver(a, b) && !IsConstant(b))
+    return Call<Subtract>(Soft(a), Soft(b));
   if (!UsesDriver(a, b) || IsConstantZero(a) || IsConstantZero(b)) return a + -b;
   const bool is_same =
       a.high.storage().IsSameAs(b.high.storage()) && a.low.storage().IsSameAs(b.low.storage());
@@ -105,6 +109,11 @@ F64 operator*(F64 a, F64 b) {
 
 F64 operator/(F64 a, F64 b) {
   if (!IteratesOnDriver(a, b)) return Divide<Traced>(a, b);
+  if (CurrentTarget().wants_plain_routines) {
+    const auto x = Native(a);
+    const auto y = Native(b);
+    return basic::Soft(CurrentTarget().fuses_fma ? Call<basic::FusedQuotient<ExactQuotient, Traced>>(x, y) : Call<basic::Quotient<Traced>>(x, y));
+  }
   // It stands at the site, where other divisions by b can share its reciprocal.
   if (CurrentTarget().fuses_fma) {
     return basic::Soft(basic::FusedQuotient<ExactQuotient>(Native(a), Native(b)));
