@@ -28,30 +28,33 @@ bool Contains(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-// `constant uint name [[function_constant(7)]];` with its value from the job.
+// `constant uint name [[function_constant(7)]];` with its value from the job. A second one with the
+// same index redefines a struct.
 std::string DefineFunctionConstant(const std::string& line, const Job& job) {
   std::string qualifier, type, name;
   std::istringstream(line) >> qualifier >> type >> name;
-  const auto given = job.specialization.find(std::stoul(Between(line, "function_constant(", ")")));
+  const std::string index = Between(line, "function_constant(", ")");
+  const auto given = job.specialization.find(std::stoul(index));
   const bool is_defined = given != job.specialization.end();
-  const uint32_t bits = is_defined ? Unpack<uint32_t>(given->second).at(0) : 0;
-  return "const " + type + " " + name + " = as_type<" + type + ">(" + std::to_string(bits) +
-         "u); const bool " + name + "_is_defined = " + (is_defined ? "true;" : "false;");
+  uint64_t bits = 0;
+  if (is_defined) std::memcpy(&bits, given->second.data(), given->second.size());
+  std::ostringstream out;
+  out << "struct function_constant_" << index << " { static_assert(" << index << " < 65536); }; "
+      << "constant ulong " << name << "_bits = " << bits << "u; constant " << type << " " << name
+      << " = (constant " << type << "&)" << name << "_bits; constant bool " << name
+      << "_is_defined = " << is_defined << ";";
+  return out.str();
 }
 
-// Rewrites the three things that macros cannot turn into C++.
+// Rewrites the two things that macros cannot turn into C++ for OpenCL.
 std::string ToCpp(const std::string& msl, const Job& job) {
+  const std::string version = Between(msl, "Metal Shading Language ", " ");
+  std::string cpp = std::string("#define __METAL_VERSION__ ") + version[0] + version[2] + "0\n";
   std::istringstream lines(msl);
-  std::string cpp;
   for (std::string line; std::getline(lines, line);) {
-    if (line.ends_with(" device") || line.ends_with(" constant") ||
-        line.ends_with(" threadgroup")) {
-      // Member functions that are overloaded on the address space: those for `thread` remain.
-      if (const size_t name = line.find("operator []"); name != std::string::npos) {
-        line.replace(name, std::strlen("operator []"), "unused" + std::to_string(cpp.size()));
-      }
-    } else if (line.starts_with("    threadgroup ") && !Contains(line, "(")) {
-      line.insert(0, "static");
+    if (line == "struct spvUnsafeArray") {
+      while (std::getline(lines, line) && line != "};") continue;
+      line = "struct spvUnsafeArray { STAND_IN_ARRAY_MEMBERS };";
     } else if (Contains(line, "[[function_constant(")) {
       line = DefineFunctionConstant(line, job);
     }
@@ -61,12 +64,12 @@ std::string ToCpp(const std::string& msl, const Job& job) {
 }
 
 std::vector<std::string> ClangCommand(std::vector<std::string> flags) {
-  flags.insert(flags.begin(), {CLANG_PATH, "-x", "c++", "-std=c++14", "-fdeclspec", "-nostdinc",
-                               "-isystem", SourcePath("tests/metal/include"), "-Werror",
-                               "-Wno-duplicate-decl-specifier", "-Wno-unknown-attributes",
-                               "-Wno-c++17-attribute-extensions", "-fno-strict-aliasing",
-                               // In Metal, 1.0 is a float.
-                               "-Xclang", "-cl-single-precision-constant", "-"});
+  flags.insert(flags.begin(),
+               {CLANG_PATH, "-x", "clcpp", "-cl-no-stdinc", "-fdeclspec", "-nostdinc", "-isystem",
+                SourcePath("tests/metal/include"), "-Werror", "-Wno-duplicate-decl-specifier",
+                "-Wno-unknown-attributes", "-fno-strict-aliasing",
+                // In Metal, 1.0 is a float.
+                "-cl-single-precision-constant", "-"});
   return flags;
 }
 
@@ -75,17 +78,20 @@ class Function {
  public:
   Function(const std::string& msl, const Job& job, std::vector<std::string> flags) {
     const std::string name = Between(msl, "// Function: ", "\n");
-    std::string indices;
+    std::ostringstream arguments;
+    // Each parameter is `TYPE NAME [[ATTRIBUTE]], `.
     for (std::string rest = Between(msl, " " + name + "(", "\n"); Contains(rest, "[[");
-         rest.erase(0, rest.find("]]") + 2)) {
-      indices += (indices.empty() ? "" : ", ") + std::to_string(attributes_.size());
+         rest.erase(0, rest.find("]]") + 3)) {
+      const std::string type = rest.substr(0, rest.rfind(' ', rest.find(" [[") - 1));
+      arguments << (attributes_.empty() ? "" : ", ") << "stand_in::Argument<" << type
+                << ">::At(addresses[" << attributes_.size() << "])";
       attributes_.push_back(Between(rest, "[[", "]]"));
     }
-    const std::string call = "stand_in::Call<" + indices + ">(" + name + ", addresses)";
+    const std::string call = "::" + name + "(" + arguments.str() + ")";
     const std::string body = job.side == 0 ? call : "*(decltype(" + call + ")*)result = " + call;
     const std::string source =
         ToCpp(msl, job) +
-        "extern \"C\" void stand_in_invoke(void* const* addresses, void* result) { " + body +
+        "extern \"C\" void stand_in_invoke(const size_t* addresses, void* result) { " + body +
         "; }\n";
 
     // Without the start-up files, -ffast-math cannot make this process flush subnormals.
@@ -150,6 +156,7 @@ void Dispatch(const Function& function, const std::string& msl, const Addresses&
       Addresses arguments = buffers;
       arguments.insert({{"thread_position_in_grid", &ids[0]},
                         {"thread_position_in_threadgroup", &ids[1]},
+                        {"thread_index_in_threadgroup", &ids[1]},
                         {"threadgroup_position_in_grid", &ids[2]}});
       function.Invoke(arguments);
     };
