@@ -113,13 +113,14 @@ std::vector<Row> ResourceRows(const CompilerMSL& compiler, std::string_view sour
 }
 
 void AddConstantRows(const CompilerMSL& compiler, std::span<const SplitConstant> split_constants,
-                     std::vector<Row>& rows) {
+                     const MovedConstants& moved, std::vector<Row>& rows) {
   std::map<uint32_t, Row> by_id;
-  for (const auto& [id, number] : compiler.get_specialization_constants()) {
+  for (const auto& [id, index] : compiler.get_specialization_constants()) {
+    const uint32_t number = moved.contains(index) ? moved.at(index) : index;
     // Metal takes no function constant for the size of an array.
     const std::string& macro = compiler.get_constant(id).specialization_constant_macro_name;
     by_id[number] = {join("constant ", number),
-                     macro.empty() ? join("function_constant(", number, ")") : "macro " + macro,
+                     macro.empty() ? join("function_constant(", index, ")") : "macro " + macro,
                      compiler.get_name(id)};
   }
   for (const auto& [low, high] : split_constants) {
@@ -175,7 +176,8 @@ std::tuple<bool, uint32_t, uint32_t, uint32_t> BindingOrder(const CompilerMSL& c
 }
 
 std::string DescribeInterface(const CompilerMSL& compiler, std::string_view source,
-                              std::span<const SplitConstant> split_constants) {
+                              std::span<const SplitConstant> split_constants,
+                              const MovedConstants& moved) {
   CheckBufferIndices(source);
   const CompilerMSL::Options& options = compiler.get_msl_options();
   const auto [name, model] = compiler.get_entry_points_and_stages().front();
@@ -189,7 +191,7 @@ std::string DescribeInterface(const CompilerMSL& compiler, std::string_view sour
   }
 
   std::vector<Row> rows = ResourceRows(compiler, source);
-  AddConstantRows(compiler, split_constants, rows);
+  AddConstantRows(compiler, split_constants, moved, rows);
   if (!rows.empty()) {
     rows.insert(rows.begin(), {"Vulkan", "Metal", "Name"});
     size_t vulkan_width = 0;

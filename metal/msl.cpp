@@ -1,11 +1,14 @@
 #include "metal/msl.h"
 
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <spirv_msl.hpp>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
 
+#include "metal/coherence.h"
 #include "metal/interface.h"
 #include "metal/names.h"
 #include "metal/prepare.h"
@@ -20,6 +23,20 @@ using spirv_cross::SPIRType;
 
 constexpr std::string_view kVersions[] = {"1.2", "2.0", "2.1", "2.2", "2.3",
                                           "2.4", "3.0", "3.1", "3.2", "4.0"};
+
+constexpr uint32_t kFunctionConstantCount = 65536;
+
+constexpr spirv_cross::Types kAtProgramScope[] = {
+    spirv_cross::TypeType, spirv_cross::TypeFunction, spirv_cross::TypeConstant,
+    spirv_cross::TypeConstantOp, spirv_cross::TypeUndef};
+
+constexpr std::pair<uint32_t, std::string_view> kFenceFlags[] = {
+    // A tessellation control stage has its outputs in a buffer.
+    {uint32_t{spv::MemorySemanticsUniformMemoryMask} |
+         spv::MemorySemanticsCrossWorkgroupMemoryMask | spv::MemorySemanticsOutputMemoryMask,
+     "mem_device"},
+    {spv::MemorySemanticsWorkgroupMemoryMask, "mem_threadgroup"},
+    {spv::MemorySemanticsImageMemoryMask, "mem_texture"}};
 
 // SPIRV-Cross wraps mulhi in an optnone function, because it has crashed Apple's compiler. These
 // can be optimized, and do without mulhi.
@@ -80,32 +97,84 @@ CompilerMSL::Options ToCompilerOptions(const MslOptions& options) {
   return result;
 }
 
+bool HasFences(const CompilerMSL::Options& options) { return options.supports_msl_version(3, 2); }
+
+// SPIRV-Cross leaves a comment in place of an instruction that it does not know, and goes on.
+void CheckComplete(const std::string& source) {
+  constexpr std::string_view kMarker = "// unimplemented ";
+  const size_t found = source.find(kMarker);
+  if (found == std::string::npos) return;
+  const size_t begin = found + kMarker.size();
+  std::string what = source.substr(begin, source.find('\n', begin) - begin);
+  if (what.starts_with("op ")) what += " (" + NameOfOpcode(std::stoul(what.substr(3))) + ")";
+  throw std::runtime_error("SPIRV-Cross cannot translate " + what);
+}
+
+// These say only that SPIRV-Cross lost its way.
+bool NamesNoCause(const spirv_cross::CompilerError& error) {
+  constexpr std::string_view kMessages[] = {
+      "nullptr",
+      "Bad cast",
+      "Cannot resolve expression type.",
+      "Currently no block to insert opcode.",
+      "Unknown storage class used for copying arrays.",
+      "Combined image samplers have no default expression representation."};
+  return std::ranges::count(kMessages, std::string_view(error.what())) != 0;
+}
+
 class Compiler : public CompilerMSL {
  public:
   explicit Compiler(std::vector<uint32_t> module) : CompilerMSL(std::move(module)) {
     MakeNamesSafe();
     KeepTablesAtProgramScope();
-    RefuseOverlappingWorkgroupBlocks();
+    MoveConstantsIntoRange();
+    // SPIRV-Cross takes structs of one name and shape for one type, whatever their layouts.
+    ir.for_each_typed_id<SPIRType>([](uint32_t, SPIRType& type) { type.type_alias = 0; });
     // Metal indices are handed out in this order.
     std::ranges::sort(ir.ids_for_type[spirv_cross::TypeVariable], {},
                       [&](uint32_t id) { return BindingOrder(*this, id); });
   }
 
+  const MovedConstants& moved_constants() const { return moved_constants_; }
+
+  std::string Translate() {
+    std::string source;
+    try {
+      source = compile();
+    } catch (const spirv_cross::CompilerError& error) {
+      CheckComplete(buffer.str());
+      if (!NamesNoCause(error)) throw;
+      throw std::runtime_error(
+          "SPIRV-Cross cannot translate " +
+          (opcode_ ? "a use of " + NameOfOpcode(*opcode_) + " in function " +
+                         to_name(current_function->self)
+                   : "the entry point's inputs, outputs or resources; give them simpler types"));
+    }
+    CheckComplete(source);
+    return source;
+  }
+
  private:
+  NameScope ScopeOf(uint32_t id) const {
+    const bool is_at_program_scope =
+        std::ranges::count(kAtProgramScope, ir.ids[id].get_type()) != 0;
+    return is_at_program_scope ? NameScope::kProgram : NameScope::kVariable;
+  }
+
   void MakeNamesSafe() {
     std::string& entry = get_entry_point().name;
-    entry = MetalIdentifier(entry, /*is_member=*/false);
+    entry = MetalIdentifier(entry, NameScope::kEntryPoint);
     if (entry.empty()) entry = "main";
     const std::string suffixed_entry = entry + "0";
     for (auto& [id, meta] : ir.meta) {
       std::string& name = meta.decoration.alias;
-      name = MetalIdentifier(name, /*is_member=*/false);
+      name = MetalIdentifier(name, ScopeOf(id));
       // SPIRV-Cross keeps all names apart but the entry point's, to which it may add a 0.
       if (name == entry || name == suffixed_entry) {
-        name = MetalIdentifier(name.append("_other"), /*is_member=*/false);
+        name = MetalIdentifier(name.append("_other"), ScopeOf(id));
       }
       for (auto& member : meta.members) {
-        member.alias = MetalIdentifier(member.alias, /*is_member=*/true);
+        member.alias = MetalIdentifier(member.alias, NameScope::kMember);
       }
     }
   }
@@ -123,28 +192,22 @@ class Compiler : public CompilerMSL {
     set<SPIRFunction>(ir.increase_bound_by(1), entry.return_type, entry.function_type);
   }
 
-  // Workgroup variables with an explicit layout all start at one address. SPIRV-Cross gives each
-  // its own memory, which comes to the same only while their members lie apart.
-  void RefuseOverlappingWorkgroupBlocks() {
-    std::vector<std::pair<size_t, size_t>> ranges;
-    for (const uint32_t id : get_entry_point().interface_variables) {
-      const SPIRType& type = get_type_from_variable(id);
-      if (type.storage != spv::StorageClassWorkgroup || type.member_types.empty() ||
-          !has_decoration(type.self, spv::DecorationBlock)) {
-        continue;
+  // Indices are handed out from the top, far from those that programs use.
+  void MoveConstantsIntoRange() {
+    const auto constants = get_specialization_constants();
+    std::set<uint32_t> taken;
+    for (const auto& constant : constants) taken.insert(constant.constant_id);
+    std::map<uint32_t, uint32_t> indices;
+    uint32_t next = kFunctionConstantCount;
+    for (const auto& [id, number] : constants) {
+      // One that sizes an array is a macro, which may have any number.
+      if (number < kFunctionConstantCount || get_constant(id).is_used_as_array_length) continue;
+      while (!indices.contains(number)) {
+        if (next == 0) throw std::runtime_error("Metal has only 65536 function constants");
+        if (!taken.contains(--next)) indices[number] = next;
       }
-      uint32_t begin = UINT32_MAX;
-      for (uint32_t i = 0; i < type.member_types.size(); ++i) {
-        begin = std::min(begin, type_struct_member_offset(type, i));
-      }
-      ranges.emplace_back(begin, get_declared_struct_size(type));
-    }
-    std::ranges::sort(ranges);
-    const auto overlap = [](const auto& first, const auto& next) {
-      return next.first < first.second;
-    };
-    if (std::ranges::adjacent_find(ranges, overlap) != ranges.end()) {
-      throw std::runtime_error("SPIRV-Cross cannot make workgroup blocks overlap");
+      moved_constants_[indices[number]] = number;
+      set_decoration(id, spv::DecorationSpecId, indices[number]);
     }
   }
 
@@ -159,7 +222,49 @@ class Compiler : public CompilerMSL {
   }
 
   void emit_instruction(const spirv_cross::Instruction& instruction) override {
+    opcode_ = instruction.op;
+    // SPIRV-Cross would skip a control barrier that follows a memory barrier, however weak that is.
+    previous_instruction_opcode = spv::OpNop;
+    Emit(instruction);
+    opcode_.reset();
+  }
+
+  void EmitFence(uint32_t scope, uint32_t semantics) {
+    std::string flags;
+    for (const auto& [mask, flag] : kFenceFlags) {
+      if ((semantics & mask) == 0) continue;
+      flags.append(flags.empty() ? "mem_flags::" : " | mem_flags::").append(flag);
+    }
+    if (flags.empty()) return;
+    statement("atomic_thread_fence(", flags, ", memory_order_seq_cst, thread_scope_",
+              scope == spv::ScopeSubgroup    ? "simdgroup"
+              : scope == spv::ScopeWorkgroup ? "threadgroup"
+                                             : "device",
+              ");");
+    // No load that SPIRV-Cross has put off may pass the fence.
+    flush_control_dependent_expressions(current_emitting_block->self);
+    flush_all_active_variables();
+  }
+
+  // SPIRV-Cross would cast what a reference refers to, and take a pointer to a vector for a vector.
+  // It also makes a parameter const that is written only through the cast.
+  void EmitPointerCast(uint32_t type, uint32_t result, uint32_t pointer) {
+    emit_op(type, result,
+            spirv_cross::join("((", type_to_glsl(get<SPIRType>(type)), ")(",
+                              to_pointer_expression(pointer), "))"),
+            should_forward(pointer));
+    inherit_expression_dependencies(result, pointer);
+  }
+
+  void Emit(const spirv_cross::Instruction& instruction) {
     const uint32_t* operands = stream(instruction);
+    if (instruction.op == spv::OpMemoryBarrier && HasFences(msl_options)) {
+      return EmitFence(evaluate_constant_u32(operands[0]), evaluate_constant_u32(operands[1]));
+    }
+    if (instruction.op == spv::OpBitcast && get<SPIRType>(operands[0]).pointer &&
+        expression_type(operands[2]).pointer) {
+      return EmitPointerCast(operands[0], operands[1], operands[2]);
+    }
     if (const char* helper = WideHelper(instruction.op);
         helper != nullptr && IsWord(expression_type(operands[2]))) {
       if (!std::exchange(needs_wide_helpers_, true)) force_recompile();
@@ -179,18 +284,20 @@ class Compiler : public CompilerMSL {
     return type.basetype == SPIRType::UInt && is_scalar(type);
   }
 
+  MovedConstants moved_constants_;
+  // Of the instruction that is being written.
+  std::optional<uint32_t> opcode_;
   bool needs_wide_helpers_ = false;
   bool needs_mulhi_ = false;
 };
 
-// SPIRV-Cross leaves a comment in place of an instruction that it does not know, and goes on.
-void CheckComplete(const std::string& source) {
-  constexpr std::string_view kMarker = "// unimplemented ";
-  const size_t found = source.find(kMarker);
-  if (found == std::string::npos) return;
-  const size_t begin = found + kMarker.size();
-  throw std::runtime_error("SPIRV-Cross cannot translate " +
-                           source.substr(begin, source.find('\n', begin) - begin));
+Compiler Parse(PreparedModule& prepared) {
+  try {
+    return Compiler(std::move(prepared.words));
+  } catch (const spirv_cross::CompilerError& error) {
+    if (!NamesNoCause(error) || prepared.unusual_types.empty()) throw;
+    throw std::runtime_error("SPIRV-Cross cannot translate " + prepared.unusual_types);
+  }
 }
 
 }  // namespace
@@ -202,14 +309,21 @@ bool HasInt64(const MslOptions& options) {
 std::string CrossCompileToMsl(const FixResult& emulated, const MslOptions& options) {
   try {
     const CompilerMSL::Options compiler_options = ToCompilerOptions(options);
-    Compiler compiler(PrepareForMsl(emulated.words, options.entry));
+    PreparedModule prepared =
+        PrepareForMsl(emulated.words, options.entry, HasFences(compiler_options));
+    Compiler compiler = Parse(prepared);
     if (std::ranges::count(compiler.get_declared_capabilities(), spv::CapabilityFloat64) != 0) {
       throw std::runtime_error("the module still has doubles, which Metal lacks");
     }
     compiler.set_msl_options(compiler_options);
-    const std::string source = compiler.compile();
-    CheckComplete(source);
-    return DescribeInterface(compiler, source, emulated.split_constants) + source;
+    if (prepared.has_short_arrays) {
+      compiler.add_header_line(R"(#pragma clang diagnostic ignored "-Warray-bounds")");
+    }
+    std::string source = compiler.Translate();
+    if (prepared.needs_coherent_buffers) source = MakeBuffersCoherent(source);
+    return DescribeInterface(compiler, source, emulated.split_constants,
+                             compiler.moved_constants()) +
+           source;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string("cannot write Metal source: ") + error.what());
   }

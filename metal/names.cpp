@@ -8,7 +8,7 @@ namespace spirv_fix_f64 {
 namespace {
 
 // Each list has a space on both sides of every word. SPIRV-Cross itself renames the keywords and
-// functions of GLSL, and Metal's macros.
+// functions of GLSL.
 constexpr std::string_view kKeywords =
     " alignas alignof and and_eq auto bitand bitor catch char16_t char32_t compl constexpr"
     " const_cast decltype delete dynamic_cast explicit export friend mutable new noexcept not_eq"
@@ -16,7 +16,7 @@ constexpr std::string_view kKeywords =
     " static_cast thread_local throw try typeid typename typeof virtual wchar_t xor xor_eq NULL"
     " _Alignas _Alignof _Atomic _Bool _Complex _Generic _Noreturn _Pragma"
     " kernel vertex fragment mesh object constant device thread threadgroup ray_data object_data"
-    " threadgroup_imageblock ";
+    " threadgroup_imageblock coherent ";
 
 // What generated code refers to without a qualifier.
 constexpr std::string_view kLibrary =
@@ -45,10 +45,33 @@ bool IsInLibrary(std::string_view name) {
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+bool HasAnyBetween(std::string_view name, char first, char last) {
+  return std::ranges::any_of(name, [&](char letter) { return first <= letter && letter <= last; });
+}
+
+// Each version of Metal adds macros and names, so these two go by how Metal spells them.
+bool CouldBeMacro(std::string_view name) {
+  return IsIn(" INFINITY MAXBFLOAT MAXFLOAT MAXHALF NAN ", name) ||
+         (name.find('_') != std::string_view::npos && HasAnyBetween(name, 'A', 'Z') &&
+          !HasAnyBetween(name, 'a', 'z'));
+}
+
+bool CouldBeInLibrary(std::string_view name) {
+  return name.starts_with("MTL") ||
+         (HasAnyBetween(name, 'a', 'z') && !HasAnyBetween(name, 'A', 'Z'));
+}
+
 }  // namespace
 
-std::string MetalIdentifier(std::string name, bool is_member) {
+std::string MetalIdentifier(std::string name, NameScope scope) {
+  const bool is_member = scope == NameScope::kMember;
   spirv_cross::ParsedIR::sanitize_identifier(name, is_member, /*allow_reserved_prefixes=*/true);
+  // SPIRV-Cross declares NAME_tmp beside each function constant.
+  if (scope != NameScope::kEntryPoint &&
+      (CouldBeMacro(name) || (!is_member && name.ends_with("_tmp")) ||
+       (scope == NameScope::kProgram && CouldBeInLibrary(name)))) {
+    return name.append(name.ends_with('_') ? "0" : "_0");
+  }
   // A member hides no function, but it would hide a type from the members after it.
   if (IsIn(kKeywords, name) || IsType(name) || (!is_member && IsInLibrary(name))) name += '0';
   return name;

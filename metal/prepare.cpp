@@ -1,11 +1,20 @@
 #include "metal/prepare.h"
 
+#include <set>
 #include <stdexcept>
 #include <string>
 
 #include "ir/loaded_module.h"
 #include "ir/module.h"
+#include "ir/unused.h"
+#include "metal/addresses.h"
+#include "metal/buffer_values.h"
+#include "metal/memory_order.h"
+#include "metal/stage_variables.h"
+#include "metal/strides.h"
 #include "metal/tables.h"
+#include "metal/workgroup.h"
+#include "source/opt/flatten_decoration_pass.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -95,45 +104,67 @@ void RefuseNewerTypes(const Module& module) {
   }
 }
 
-// SPIRV-Cross flattens a control point's struct and one level below. Past that it reads the wrong
-// member, or crashes. An emulated dvec3 or dvec4 is a struct.
-void RefuseNestedControlPoints(const Module& module) {
-  if (!MetalStage(*module.entry_points().front()).starts_with("tes")) return;
-  for (const Instruction* chain : module.instructions()) {
-    if (!IsAccessChain(*chain)) continue;
-    const uint32_t base = WordOf(*chain, 0);
-    const Type& pointer = module.TypeOf(base);
-    if (module.definition(base).opcode() != OpVariable ||
-        pointer.storage != spv::StorageClass::Input ||
-        module.FindDecoration(base, spv::Decoration::Patch) != nullptr ||
-        module.type(pointer.element).opcode != OpTypeArray) {
-      continue;
-    }
-    uint32_t type = module.type(pointer.element).element;
-    int levels = module.type(type).opcode == OpTypeStruct ? -1 : 0;
-    for (uint32_t i = 2; i < chain->NumInOperands() && !module.type(type).is_vector(); ++i) {
-      if (++levels > 1) {
-        throw std::runtime_error(
-            "a control point input nests arrays, structs or matrices too deeply for SPIRV-Cross "
-            "(an emulated dvec3 or dvec4 is a struct); pass its parts as inputs of their own");
-      }
-      type = module.PartType(type, module.ConstantValue(WordOf(*chain, i)).value_or(0));
+std::string UnusualTypes(const Module& module) {
+  constexpr spv::Op kUsual[] = {OpTypeImage, OpTypeSampler, OpTypeSampledImage, OpTypeRayQueryKHR,
+                                OpTypeAccelerationStructureKHR};
+  std::set<spv::Op> seen(std::begin(kUsual), std::end(kUsual));
+  std::string names;
+  for (const Instruction* global : module.globals()) {
+    if (module.type(global->result_id()).is_opaque && seen.insert(global->opcode()).second) {
+      names.append(names.empty() ? "" : ", ").append(module.NameOf(*global));
     }
   }
+  return names;
+}
+
+// What only other entry points need must not get this one refused, or be printed.
+void RemoveLeftovers(Module& module) {
+  RemoveUnused(module, [&](const Instruction& instruction) {
+    return instruction.opcode() == OpFunction || instruction.opcode() == OpConstantNull ||
+           module.type(instruction.result_id()).opcode != OpNop;
+  });
 }
 
 }  // namespace
 
-std::vector<uint32_t> PrepareForMsl(std::span<const uint32_t> words, std::string_view entry) {
+PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view entry,
+                             bool has_fences) {
   LoadedModule loaded(words);
-  Module module(loaded.context());
-  KeepOneEntryPoint(module, entry);
-  // Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source unescaped.
-  module.RemoveNonSemantic();
-  RefuseNewerTypes(module);
-  RefuseNestedControlPoints(module);
-  HoistConstantTables(module);
-  return loaded.Write();
+  PreparedModule prepared;
+  // A Module remembers types as it first saw them, so a step that changes them needs its own.
+  const auto step = [&](const auto& edit) {
+    Module module(loaded.context());
+    edit(module);
+  };
+  spvtools::opt::FlattenDecorationPass().Run(&loaded.context());
+  step([&](Module& module) {
+    KeepOneEntryPoint(module, entry);
+    // Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source
+    // unescaped.
+    module.RemoveNonSemantic();
+    RemoveLeftovers(module);
+  });
+  step([](Module& module) {
+    RefuseNewerTypes(module);
+    CastSteppedAddresses(module);
+    WrapAddressedArrays(module);
+  });
+  step([&](Module& module) {
+    RefuseOverlappingWorkgroupBlocks(module);
+    prepared.unusual_types = UnusualTypes(module);
+    prepared.needs_coherent_buffers = KeepMemoryOrder(module, has_fences);
+    ZeroWorkgroupVariables(module);
+    FlattenStageVariables(module);
+    SplitCopies(module);
+    SeparateValueTypes(module);
+  });
+  step(RemoveLeftovers);
+  step([&](Module& module) { prepared.has_short_arrays = FitArraysToStrides(module); });
+  step(HoistConstantTables);
+  prepared.words = loaded.Write();
+  return prepared;
 }
+
+std::string NameOfOpcode(uint32_t opcode) { return OpcodeName(spv::Op(opcode)); }
 
 }  // namespace spirv_fix_f64

@@ -125,17 +125,6 @@ TEST(Stages, DoublesThatDoNotFitTheirLocationAreRefused) {
   EXPECT_THAT(RefusalOf(Assemble(text)), HasSubstr("cannot emulate Component 3"));
 }
 
-TEST(Stages, MetalRefusesControlPointsThatSpirvCrossCannotFlatten) {
-  const auto reading = [](const std::string& type) {
-    return Glsl("layout(quads) in; layout(location = 0) in " + type + R"( points[];
-      void main() { gl_Position = vec4(points[0][1]); })",
-                "tese");
-  };
-  EXPECT_THAT(EmulateForMetal(reading("dvec4")).msl, HasSubstr("gl_in[0].points"));
-  EXPECT_THAT([&] { EmulateForMetal(reading("dmat4")); },
-              testing::ThrowsMessage<std::runtime_error>(HasSubstr("control point")));
-}
-
 TEST(Stages, BuiltInsOfDoublesAreRefused) {
   std::string text =
       Disassemble(Glsl("layout(location = 0) out double x; void main() { x = 1; }", "vert"));
