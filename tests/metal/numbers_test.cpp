@@ -178,13 +178,6 @@ TEST(MetalArithmetic, MatchesVulkanAndTheCpuWithAndWithoutFastMath) {
   }
 }
 
-// Native doubles on lavapipe say where each value belongs.
-void ExpectSameAsNative(const Spirv& module, const Job& job) {
-  const std::vector<Bytes> native = RunOnVulkan(Lavapipe(), module, job);
-  EXPECT_NE(native, job.buffers);
-  EXPECT_EQ(FirstDifference(RunOnStandIn(Translate(module).msl, job, kStrict), native), "");
-}
-
 // Every double is different, and so is each of its halves.
 Bytes Ramp(size_t count) {
   std::vector<double> values(count);

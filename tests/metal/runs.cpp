@@ -7,6 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "tests/metal/stand_in.h"
 #include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::test {
@@ -32,6 +33,12 @@ FixResult Translate(const Spirv& module, const MslOptions& options) {
   all.emulate_f64 = true;
   all.msl = options;
   return Fix(module, all);
+}
+
+std::string Refusal(const Spirv& module, const MslOptions& options) {
+  Options all;
+  all.msl = options;
+  return fix(module, all).error;
 }
 
 std::vector<Bytes> RunOnVulkan(const Driver& driver, const Spirv& module, const Job& job) {
@@ -71,6 +78,12 @@ std::string FirstDifference(const std::vector<Bytes>& actual, const std::vector<
     return text.str();
   }
   return "";
+}
+
+void ExpectSameAsNative(const Spirv& module, const Job& job) {
+  const std::vector<Bytes> native = RunOnVulkan(Lavapipe(), module, job);
+  EXPECT_TRUE(native != job.buffers);
+  EXPECT_EQ(FirstDifference(RunOnStandIn(Translate(module).msl, job, kStrict), native), "");
 }
 
 std::vector<std::string> LocalTables(const std::string& msl) {

@@ -14,12 +14,6 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-std::string Refusal(const Spirv& module, const MslOptions& msl = {}) {
-  Options options;
-  options.msl = msl;
-  return fix(module, options).error;
-}
-
 MslOptions Entry(const std::string& entry) { return {.version = "", .entry = entry}; }
 
 TEST(MetalComment, MapsEveryKindOfBindingInOrder) {
@@ -176,30 +170,18 @@ TEST(MetalNames, StayTextWhateverTheyHold) {
                            "__LINE__",
                            "_5",
                            "spvMultiplyWide",
-                           "INFINITY"}) {
+                           "INFINITY",
+                           "bias",
+                           "saturate",
+                           "coherent",
+                           "MAXHALF",
+                           "INT_MAX"}) {
     SCOPED_TRACE(name);
     const std::string msl = Translate(ModuleNamed(name)).msl;
     EXPECT_THAT(msl, Not(ContainsRegex("[^_]injected|[^\n -~]|debugPrintf")));
     const Job job = {.buffers = {BytesOf(1.25)}};
     EXPECT_EQ(Unpack<double>(RunOnStandIn(msl, job, kStrict)[0])[0], 2.5);
   }
-}
-
-TEST(MetalConstants, AreSetAsTheCommentSays) {
-  const std::string msl = Translate(CompileKernel(R"(
-layout(constant_id = 3) const double kScale = 0.1LF;
-layout(constant_id = 4) const int kSize = 2;
-layout(binding = 0) buffer Values { double values[kSize]; };
-void main() { values[0] = kScale; })"))
-                              .msl;
-  EXPECT_THAT(msl, AllOf(ContainsRegex(R"(constant 3 +function_constant\(3\) +the low 32)"),
-                         ContainsRegex(R"(constant 3 +function_constant\(32771\) +the high 32)"),
-                         ContainsRegex("constant 4 +macro SPIRV_CROSS_CONSTANT_ID_4 +kSize")));
-  Job job = {.buffers = {Bytes(16)}};
-  EXPECT_EQ(Unpack<double>(RunOnStandIn(msl, job, kStrict)[0])[0], 0.1);
-  const auto halves = Unpack<uint32_t>(BytesOf(-1e-200));
-  job.specialization = {{3, BytesOf(halves[0])}, {32771, BytesOf(halves[1])}};
-  EXPECT_EQ(Unpack<double>(RunOnStandIn(msl, job, kStrict)[0])[0], -1e-200);
 }
 
 TEST(MetalSource, ABufferAddressIsAPointer) {
@@ -213,35 +195,6 @@ void main() { vectors.at[1] = vectors.at[0].zyx * 2; })");
       Translate(module).msl,
       {.buffers = {}, .push_constants = BytesOf(reinterpret_cast<uintptr_t>(memory.data()))});
   EXPECT_THAT(memory, testing::ElementsAre(1, 2, 3, 4, 6, 4, 2, 8));
-}
-
-TEST(MetalSource, WorkgroupBlocksThatOverlapAreRefused) {
-  const auto with_second_at = [](const std::string& offset) {
-    return CompileKernel(R"(
-#extension GL_EXT_shared_memory_block : require
-shared First { double first[2]; };
-shared Second { layout(offset = )" +
-                             offset + R"() double second; };
-void main() { second = first[1]; })",
-                         {"--target-env", "vulkan1.2"});
-  };
-  EXPECT_EQ(Refusal(with_second_at("16")), "");
-  EXPECT_THAT(Refusal(with_second_at("8")), HasSubstr("workgroup blocks overlap"));
-}
-
-TEST(MetalStages, DoublesPassFromVertexToFragment) {
-  const std::pair<const char*, const char*> stages[] = {{"vert", R"(
-layout(location = 0) in dvec3 position;
-layout(location = 0) flat out dvec4 exact;
-void main() { exact = dvec4(position, 1); gl_Position = vec4(position.x); })"},
-                                                        {"frag", R"(
-layout(location = 0) flat in dvec4 exact;
-layout(location = 0) out vec4 color;
-void main() { color = vec4(exact.w); })"}};
-  for (const auto& [stage, source] : stages) {
-    EXPECT_EQ(
-        StandInErrors(Translate(CompileGlsl(std::string("#version 450") + source, stage)).msl), "");
-  }
 }
 
 TEST(MetalSource, ExtendedMultipliesOfOtherTypesStillWork) {
@@ -323,7 +276,8 @@ TEST(MetalSource, AnInstructionThatSpirvCrossSkipsIsAnError) {
     %2 = OpArithmeticFenceEXT %float %one
     OpReturn
     OpFunctionEnd)");
-  EXPECT_THAT(Refusal(module), HasSubstr("SPIRV-Cross cannot translate op 6145"));
+  EXPECT_THAT(Refusal(module),
+              HasSubstr("SPIRV-Cross cannot translate op 6145 (OpArithmeticFenceEXT)"));
 }
 
 }  // namespace

@@ -16,6 +16,8 @@
 namespace spirv_fix_f64::test {
 namespace {
 
+constexpr size_t kBufferCount = 31;
+
 // What stands between the first `open` and the next `close`.
 std::string Between(const std::string& text, const std::string& open, const std::string& close) {
   const size_t found = text.find(open);
@@ -52,9 +54,9 @@ std::string ToCpp(const std::string& msl, const Job& job) {
   std::string cpp = std::string("#define __METAL_VERSION__ ") + version[0] + version[2] + "0\n";
   std::istringstream lines(msl);
   for (std::string line; std::getline(lines, line);) {
-    if (line == "struct spvUnsafeArray") {
-      while (std::getline(lines, line) && line != "};") continue;
-      line = "struct spvUnsafeArray { STAND_IN_ARRAY_MEMBERS };";
+    if (line == "struct spvUnsafeArray" || line == "struct spvStorageMatrix") {
+      for (std::string body; std::getline(lines, body) && body != "};";) continue;
+      line += " BODY_OF_" + line.substr(line.find(' ') + 1) + ";";
     } else if (Contains(line, "[[function_constant(")) {
       line = DefineFunctionConstant(line, job);
     }
@@ -198,13 +200,24 @@ std::vector<Bytes> RunOnStandIn(const std::string& msl, const Job& job,
                                 const std::vector<std::string>& flags) {
   const Function function(msl, job, flags);
   Job done = job;
-  std::vector<uint32_t> sizes(31);
+  std::vector<uint32_t> sizes(kBufferCount);
   const Addresses buffers = BindAsTheCommentSays(msl, done, sizes);
   if (job.side == 0) {
     Dispatch(function, msl, buffers, job.groups);
   } else {
     done.buffers.push_back(Shade(function, buffers, job.side));
   }
+  return done.buffers;
+}
+
+std::vector<Bytes> EvaluatePatchOnStandIn(const std::string& msl, const Job& job,
+                                          const Bytes& points) {
+  Job done = job;
+  std::vector<uint32_t> sizes(kBufferCount);
+  Addresses arguments = BindAsTheCommentSays(msl, done, sizes);
+  const std::byte* first_point = points.data();
+  arguments["stage_in"] = static_cast<void*>(&first_point);
+  Function(msl, job, kStrict).Invoke(arguments);
   return done.buffers;
 }
 

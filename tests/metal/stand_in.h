@@ -19,6 +19,11 @@ inline const std::vector<std::string> kStrict = {"-O0", "-fsanitize=signed-integ
 std::vector<Bytes> RunOnStandIn(const std::string& msl, const Job& job,
                                 const std::vector<std::string>& flags = kFastMath);
 
+// Runs a tessellation evaluation function once. `points` holds its control points as the source
+// declares them. Returns the buffers afterwards.
+std::vector<Bytes> EvaluatePatchOnStandIn(const std::string& msl, const Job& job,
+                                          const Bytes& points);
+
 // Empty if the source compiles.
 std::string StandInErrors(const std::string& msl);
 
