@@ -90,14 +90,15 @@ uint32_t Emitter::BundleType(const Ids& members) {
 
 uint32_t Emitter::SharedFunction(const void* key, const Ids& parameter_types, uint32_t result_type,
                                  const Body& body) {
-  return Define(key, spv::FunctionControlMask::Inline, parameter_types, result_type, body);
+  uint32_t& function = function_ids_[key];
+  if (function == 0) function = Define(parameter_types, result_type, body);
+  return function;
 }
 
 Ids Emitter::Call(const void* key, const Ids& parameter_types, const Ids& result_types,
                   const Ids& arguments, const Body& body) {
   const uint32_t result_type = BundleType(result_types);
-  Ids operands = {Define(key, spv::FunctionControlMask::Inline | spv::FunctionControlMask::Const,
-                         parameter_types, result_type, body)};
+  Ids operands = {SharedFunction(key, parameter_types, result_type, body)};
   operands.insert(operands.end(), arguments.begin(), arguments.end());
   const uint32_t result = Emit(OpFunctionCall, result_type, operands);
   if (result_types.size() == 1) return {result};
@@ -108,13 +109,10 @@ Ids Emitter::Call(const void* key, const Ids& parameter_types, const Ids& result
   return members;
 }
 
-uint32_t Emitter::Define(const void* key, spv::FunctionControlMask control,
-                         const Ids& parameter_types, uint32_t result_type, const Body& body) {
-  uint32_t& id = function_ids_[key];
-  if (id != 0) return id;
+uint32_t Emitter::Define(const Ids& parameter_types, uint32_t result_type, const Body& body) {
   Ids signature = {result_type};
   signature.insert(signature.end(), parameter_types.begin(), parameter_types.end());
-  const Ids head = {static_cast<uint32_t>(control),
+  const Ids head = {static_cast<uint32_t>(spv::FunctionControlMask::Inline),
                     module_.DeclareOnce(OpTypeFunction, 0, signature)};
   auto function = std::make_unique<Function>(
       module_.Make(OpFunction, result_type, TypedOperands(OpFunction, head)));
@@ -134,7 +132,7 @@ uint32_t Emitter::Define(const void* key, spv::FunctionControlMask control,
   cursor_ = std::move(caller);
 
   function->SetFunctionEnd(module_.Make(OpFunctionEnd, 0, {}));
-  return id = functions_.emplace_back(std::move(function))->result_id();
+  return functions_.emplace_back(std::move(function))->result_id();
 }
 
 Ids Emitter::Conditionally(const std::function<Ids()>& body) {

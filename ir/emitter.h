@@ -82,8 +82,7 @@ class Emitter {
   void Append(spv::Op opcode, const Ids& operands);
   Instruction* AppendPure(spv::Op opcode, uint32_t type, const Ids& operands);
   void StartBlock(uint32_t label);
-  uint32_t Define(const void* key, spv::FunctionControlMask control, const Ids& parameter_types,
-                  uint32_t result_type, const Body& body);
+  uint32_t Define(const Ids& parameter_types, uint32_t result_type, const Body& body);
   // Runs `body` where its values will not dominate what follows.
   Ids Conditionally(const std::function<Ids()>& body);
   bool IsPure(const Instruction& instruction) const;

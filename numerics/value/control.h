@@ -57,7 +57,7 @@ Bundle While(Bundle state, Holds holds, Step step) {
 
 template <auto rare, class Condition, class Bundle, class... Arguments>
 Bundle BranchToRarePath(Condition is_rare, Bundle usual, Arguments... arguments) {
-  return If(is_rare, [&]() -> Bundle { return Condition::Machine::template Call<rare>(arguments...); }, [&] { return usual; });
+  return If(is_rare, [&]() -> Bundle { return rare(arguments...); }, [&] { return usual; });
 }
 
 // `usual`, unless `is_rare`: then `rare(arguments...)`, in a shared function. May stand anywhere.
@@ -70,7 +70,7 @@ Bundle Unless(Value<M, bool> is_rare, Bundle usual, Arguments... arguments) {
 
 template <auto first, auto second, class Condition, class Argument>
 auto BranchToEither(Condition condition, Argument argument) {
-  return If(condition, [&] { return Condition::Machine::template Call<first>(argument); }, [&] { return second(argument); });
+  return If(condition, [&] { return first(argument); }, [&] { return second(argument); });
 }
 
 // `condition ? first(argument) : second(argument)`, both in a shared function: for when neither

@@ -1,7 +1,5 @@
 #include "passes/compact/call_graph.h"
 
-#include <algorithm>
-
 namespace spirv_fix_f64::compact {
 
 // Calls may nest too deeply for recursion.
@@ -33,38 +31,29 @@ Function* CallGraph::Find(uint32_t id) const {
   return found == functions_.end() ? nullptr : found->second;
 }
 
-Totals CallGraph::Sum(const std::function<double(const Instruction&)>& weight,
-                      const std::function<bool(uint32_t)>& is_kept) const {
+Totals CallGraph::Sum(const Weight& weight) const {
   Totals totals;
   for (const uint32_t id : order_) {
     double total = 0;
     Find(id)->ForEachInst([&](const Instruction* instruction) { total += weight(*instruction); });
-    for (const uint32_t callee : callees_.at(id)) {
-      if (!is_kept || !is_kept(callee)) total += totals.at(callee);
-    }
+    for (const uint32_t callee : callees_.at(id)) total += totals.at(callee);
     totals[id] = total;
   }
   return totals;
 }
 
-Totals CallGraph::Sizes(const std::function<bool(uint32_t)>& is_kept) const {
-  return Sum([](const Instruction&) { return 1; }, is_kept);
+Totals CallGraph::Sizes() const {
+  return Sum([](const Instruction&) { return 1; });
 }
 
-Totals CallGraph::Copies(uint32_t root, const std::function<bool(uint32_t)>& is_kept) const {
+Totals CallGraph::Copies(uint32_t root, const Functions& closed) const {
   Totals copies = {{root, 1}};
   for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-    if (!copies.contains(*id) || (is_kept && is_kept(*id))) continue;
+    if (!copies.contains(*id) || (closed && closed(*id))) continue;
     const double count = copies.at(*id);
     for (const uint32_t callee : callees_.at(*id)) copies[callee] += count;
   }
   return copies;
-}
-
-double Largest(const Totals& totals) {
-  double largest = 0;
-  for (const auto& [function, total] : totals) largest = std::max(largest, total);
-  return largest;
 }
 
 }  // namespace spirv_fix_f64::compact

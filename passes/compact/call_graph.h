@@ -11,6 +11,9 @@ namespace spirv_fix_f64::compact {
 
 // By function. A total can double with each level of calls, hence the type.
 using Totals = std::unordered_map<uint32_t, double>;
+using Weight = std::function<double(const Instruction&)>;
+// Tells some functions from the others, by their ids.
+using Functions = std::function<bool(uint32_t)>;
 
 class CallGraph {
  public:
@@ -18,23 +21,20 @@ class CallGraph {
 
   // Null if the id is not that of a function.
   Function* Find(uint32_t id) const;
-  // Adds up `weight` over each function's instructions, and over those of all that it calls. The
-  // functions that are `kept` add nothing to their callers.
-  Totals Sum(const std::function<double(const Instruction&)>& weight,
-             const std::function<bool(uint32_t)>& is_kept = {}) const;
+  // Callees first. It lacks those of a cycle, which only an invalid module has.
+  const Ids& order() const { return order_; }
+  // Adds up `weight` over each function's instructions, and over those of all that it calls.
+  Totals Sum(const Weight& weight) const;
   // In instructions.
-  Totals Sizes(const std::function<bool(uint32_t)>& is_kept = {}) const;
-  // How often each function stands in `root`, leaving out the calls within those that are kept.
-  Totals Copies(uint32_t root, const std::function<bool(uint32_t)>& is_kept = {}) const;
+  Totals Sizes() const;
+  // How often each function stands in `root`, leaving out the calls within the `closed` ones.
+  Totals Copies(uint32_t root, const Functions& closed = {}) const;
 
  private:
   std::unordered_map<uint32_t, Function*> functions_;
   // One entry for each call.
   std::unordered_map<uint32_t, Ids> callees_;
-  // Callees first. It lacks those of a cycle, which only an invalid module has.
   Ids order_;
 };
-
-double Largest(const Totals& totals);
 
 }  // namespace spirv_fix_f64::compact

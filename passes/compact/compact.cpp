@@ -6,7 +6,6 @@
 
 #include "ir/unused.h"
 #include "passes/compact/interpreter.h"
-#include "passes/compact/locals.h"
 #include "passes/compact/translate.h"
 
 namespace spirv_fix_f64::compact {
@@ -14,9 +13,7 @@ namespace {
 
 using enum spv::Op;
 
-// In instructions after inlining. Anything smaller is less code than a state of its own.
-const double kSmallestRoutine = getenv("LOOP") ? 5 : 80;
-// Sums, differences and products.
+// In instructions after inlining: sums, differences and products.
 constexpr double kLargestLightRoutine = 400;
 constexpr size_t kMostLightRoutines = 3;
 constexpr double kMostStates = 300;
@@ -37,31 +34,25 @@ bool CanLoop(const Module& module, const Instruction& entry_point) {
          module.Preamble({OpDecorationGroup}).empty();
 }
 
-bool IsPure(const Instruction& function) {
-  return (WordOf(function, 0) & static_cast<uint32_t>(spv::FunctionControlMask::Const)) != 0;
-}
-
 // It has no routines if they would save little.
-Program Plan(const Module& module, const CallGraph& graph, uint32_t root, uint32_t first_own_id) {
+Program Plan(const Module& module, const CallGraph& graph, uint32_t root,
+             const Functions& can_be_routine) {
   const Totals sizes = graph.Sizes();
-  const auto can_be_routine = [&](uint32_t id) {
-    return id >= first_own_id && IsPure(module.definition(id)) && sizes.at(id) >= kSmallestRoutine;
-  };
   const Totals copies = graph.Copies(root, can_be_routine);
   Ids routines;
   double calls = 0;
   double saving = 0;
   for (const auto& [id, count] : copies) {
-    if (!can_be_routine(id) || (count == 1 && !getenv("LOOP"))) continue;
+    if (!can_be_routine(id) || count == 1) continue;
     routines.push_back(id);
     calls += count;
     saving += (count - 1) * sizes.at(id);
   }
-  if (!getenv("LOOP"))
   if (saving < sizes.at(root) / 2 || sizes.at(root) - saving + calls > kLargestKernel) return {};
 
   const auto is_heavy = [&](uint32_t id) { return sizes.at(id) > kLargestLightRoutine; };
-  std::ranges::sort(routines, {}, [&](uint32_t id) { return std::tuple(is_heavy(id), -copies.at(id), id); });
+  std::ranges::sort(routines, {},
+                    [&](uint32_t id) { return std::tuple(is_heavy(id), -copies.at(id), id); });
   Program program;
   for (const uint32_t id : routines) {
     const Ids types = OperandsOf(module.definition(WordOf(module.definition(id), 1)));
@@ -70,7 +61,8 @@ Program Plan(const Module& module, const CallGraph& graph, uint32_t root, uint32
   }
   // A state's calls are a queue in registers, which moves up after each, so a short one is faster.
   // But drivers on a CPU take quadratic time beyond some hundreds of states.
-  program.most_calls_of_state = static_cast<size_t>(std::clamp(calls / kMostStates, kShortestQueue, kLongestQueue));
+  program.most_calls_of_state =
+      static_cast<size_t>(std::clamp(calls / kMostStates, kShortestQueue, kLongestQueue));
   return program;
 }
 
@@ -108,11 +100,11 @@ bool HasTrailer(const Function& function) {
 
 }  // namespace
 
-bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_id) {
+bool Compact(Module& module, const CallGraph& graph, const Instruction& entry_point,
+             const Functions& can_be_routine) {
   if (!CanLoop(module, entry_point)) return false;
   const uint32_t root = WordOf(entry_point, 1);
-  const CallGraph graph(module);
-  Program program = Plan(module, graph, root, first_own_id);
+  Program program = Plan(module, graph, root, can_be_routine);
   if (program.routines.empty()) return false;
 
   const uint32_t first_new_id = module.id_bound();
@@ -122,7 +114,6 @@ bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_
     Translate(module, graph, leaves, root, program);
     WriteInterpreter(module, leaves, program, builder);
   } catch (const CannotCompact&) {
- if (getenv("LOOP")) fprintf(stderr, "CANNOT\n");
     return false;
   }
   CopyAnnotations(module, program);

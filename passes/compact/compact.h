@@ -2,14 +2,13 @@
 // then little more than that of its own code, and every result keeps its bits.
 #pragma once
 
-#include <cstdint>
-
-#include "ir/module.h"
+#include "passes/compact/call_graph.h"
 
 namespace spirv_fix_f64::compact {
 
-// The functions from `first_own_id` on are ours. Returns false, and leaves all functions as they
-// were, where this would gain little or the kernel has something that the loop cannot hold.
-bool Compact(Module& module, const Instruction& entry_point, uint32_t first_own_id);
+// Routines must be pure. Returns false, and leaves all functions as they were, where this would
+// gain little or the kernel has something that the loop cannot hold.
+bool Compact(Module& module, const CallGraph& graph, const Instruction& entry_point,
+             const Functions& can_be_routine);
 
 }  // namespace spirv_fix_f64::compact

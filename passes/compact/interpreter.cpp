@@ -26,8 +26,9 @@ namespace {
 
 using enum spv::Op;
 
-// Each state brings a phi for each word of the queue, and SwiftShader's stack overflows at three times
-// this many. Past it, the calls of neighbouring states are told apart by selects, and not by branches.
+// Each state brings a phi for each word of the queue, and SwiftShader's stack overflows at three
+// times this many. Past it, the calls of neighbouring states are told apart by selects, and not by
+// branches.
 constexpr size_t kMostPhis = 3'000;
 constexpr size_t kLargestGroup = 32;
 
@@ -104,10 +105,9 @@ class Interpreter {
     for (const State& state : program.states) {
       longest_queue = std::max(longest_queue, format_.Encode(state.calls, slots_).size());
       for (const Jump& jump : state.jumps) deepest_ = std::max(deepest_, jump.depth);
-      if (state.barrier != nullptr) barriers_.emplace(OperandsOf(*state.barrier), 0);
+      if (!state.barrier.empty()) barriers_.emplace(state.barrier, 0);
     }
-    for (auto& [operands, stop] : barriers_) stop = ++last_barrier_;
-    if (getenv("V")) { size_t c = 0, e = 0; for (auto& s : program.states) { c += s.calls.size(); e += s.calls.empty() && s.code.empty() && s.stores.empty(); } fprintf(stderr, "states %zu empty %zu calls %zu depth %u slots %u queue %zu\n", program.states.size(), e, c, deepest_, slots_.count, longest_queue); }
+    for (auto& [barrier, stop] : barriers_) stop = ++last_barrier_;
     stop_bits_ = std::bit_width(StopAt(deepest_));
     if (std::bit_width(program.states.size()) + stop_bits_ > 32) throw CannotCompact();
 
@@ -148,8 +148,9 @@ class Interpreter {
   // outside the loops that differ between invocations.
   void WriteBarriers() {
     for (const auto& barrier : barriers_) {
-      builder_.If(builder_.Compare(OpIEqual, LoadStop(), barrier.second),
-                  [&] { builder_.Add(OpControlBarrier, 0, barrier.first); });
+      builder_.If(builder_.Compare(OpIEqual, LoadStop(), barrier.second), [&] {
+        for (const auto& [opcode, operands] : barrier.first) builder_.Add(opcode, 0, operands);
+      });
     }
   }
 
@@ -168,14 +169,16 @@ class Interpreter {
       const size_t first = index * group;
       const size_t end = std::min(first + group, count);
       FillQueue(key, first, end);
-      builder_.Choose(key, KeysOf(first, end, 1), [&](size_t i) { WriteState(program_.states[first + i]); });
+      builder_.Choose(key, KeysOf(first, end, 1),
+                      [&](size_t i) { WriteState(program_.states[first + i]); });
     });
     WriteCalls();
   }
 
   Ids KeysOf(size_t first_state, size_t end, size_t step) const {
     Ids keys;
-    for (size_t state = first_state; state < end; state += step) keys.push_back(state << stop_bits_);
+    for (size_t state = first_state; state < end; state += step)
+      keys.push_back(state << stop_bits_);
     return keys;
   }
 
@@ -187,10 +190,15 @@ class Interpreter {
       if (words.empty() && chosen.empty()) continue;
       words.resize(std::max(words.size(), chosen.size()));
       chosen.resize(words.size(), module_.WordConstant(0));
-      const uint32_t is_reached = state == first_state ? 0 : builder_.Compare(OpUGreaterThanEqual, key, state << stop_bits_);
+      const uint32_t is_reached =
+          state == first_state ? 0
+                               : builder_.Compare(OpUGreaterThanEqual, key, state << stop_bits_);
       for (size_t i = 0; i < words.size(); ++i) {
         const uint32_t word = module_.WordConstant(words[i]);
-        chosen[i] = is_reached == 0 || word == chosen[i] ? word : builder_.Add(OpSelect, leaves_.word_type(), {is_reached, word, chosen[i]});
+        chosen[i] =
+            is_reached == 0 || word == chosen[i]
+                ? word
+                : builder_.Add(OpSelect, leaves_.word_type(), {is_reached, word, chosen[i]});
       }
     }
     for (size_t i = 0; i < chosen.size(); ++i) builder_.Store(queue_[i], chosen[i]);
@@ -231,7 +239,7 @@ class Interpreter {
     uint32_t next = module_.WordConstant(kEnd);
     for (auto jump = state.jumps.rbegin(); jump != state.jumps.rend(); ++jump) {
       const uint32_t stop =
-          state.barrier != nullptr ? barriers_.at(OperandsOf(*state.barrier)) : StopAt(jump->depth);
+          state.barrier.empty() ? StopAt(jump->depth) : barriers_.at(state.barrier);
       const uint32_t target = module_.WordConstant(jump->target << stop_bits_ | stop);
       next = jump->condition == 0
                  ? target
@@ -262,8 +270,7 @@ class Interpreter {
       return builder_.While(has_call, [&] { WriteChoiceOfRoutine(0, count); });
     }
     const auto has_light_call = [&] {
-      return builder_.Compare(OpULessThan, builder_.WithConstant(OpISub, LoadRoutine(), 1),
-                              light);
+      return builder_.Compare(OpULessThan, builder_.WithConstant(OpISub, LoadRoutine(), 1), light);
     };
     builder_.While(
         [&] {
@@ -331,8 +338,8 @@ class Interpreter {
   Slots slots_;
   CallFormat format_;
   uint32_t deepest_ = 0;
-  // The stop of each kind of barrier, by its operands.
-  std::map<Ids, uint32_t> barriers_;
+  // The stop of each kind of barrier.
+  std::map<Barrier, uint32_t> barriers_;
   uint32_t last_barrier_ = 0;
   uint32_t stop_bits_ = 0;
 

@@ -2,35 +2,51 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include <cmath>
+#include <algorithm>
 #include <optional>
 
+#include "ir/purity.h"
 #include "passes/compact/call_graph.h"
 #include "passes/compact/compact.h"
+#include "passes/compact/heat.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
 using enum spv::Op;
 using compact::CallGraph;
-using compact::Largest;
 using compact::Totals;
 
 // All sizes are in instructions after inlining.
 
 // NVIDIA's compiler takes 2 to 5 s for this many. Below it, inlined code is worth the wait.
-constexpr double kLargestFullyInlined = 20'000;
-// A call of anything smaller would cost much of the time that its body takes. A branch costs the
-// compiler so much that half of this is enough.
-constexpr double kLargestInlinedFunction = 160;
+constexpr double kLargestSmallKernel = 20'000;
+// SwiftShader takes 5 s for this many, and crashes at twice as many.
+constexpr double kLargestInlinedWithoutDoubles = 30'000;
+// Lavapipe and NVIDIA's compiler take 20 s for this many.
+constexpr double kLargestInlined = 150'000;
+// A call of anything smaller, or a state of its own, would cost more than its body.
+constexpr double kSmallestRoutine = 80;
 
-double LargestWithoutLoop(const Target& target) {
-  if (getenv("LOOP")) return 0;
-  if (target.cuts_loops_short) return HUGE_VAL;
-  // SwiftShader takes 5 s for this many, and crashes at twice as many.
-  if (!target.has_doubles) return 30'000;
-  // Beside a driver's own doubles the loop is slow, and lavapipe can build this many in 20 s.
-  return target.keeps_functions ? HUGE_VAL : 150'000;
+enum class Form { kInlined, kCalls, kLoop };
+
+// Emulated, the loop runs about as fast as inlined code. On a driver's own doubles it is slower
+// than calls. But a single call makes NVIDIA's driver keep track of every branch in memory, which
+// costs a small loop up to five times its time.
+Form ChooseForm(const Module& module, const CallGraph& graph, uint32_t root,
+                const compact::Weight& weight, const Target& target, uint32_t first_own_id) {
+  const Totals sizes = graph.Sum(weight);
+  const double size = sizes.contains(root) ? sizes.at(root) : 0;
+  if (size <= kLargestSmallKernel) return Form::kInlined;
+  if (!target.has_doubles && !target.cuts_loops_short) {
+    return size > kLargestInlinedWithoutDoubles ? Form::kLoop : Form::kInlined;
+  }
+  if (size > kLargestInlined) {
+    return target.keeps_functions || target.cuts_loops_short ? Form::kCalls : Form::kLoop;
+  }
+  return compact::DwellsInSmallLoops(module, graph, root, weight, kLargestSmallKernel, first_own_id)
+             ? Form::kInlined
+             : Form::kCalls;
 }
 
 // Roughly, in routines that its repair calls.
@@ -71,50 +87,55 @@ double CallsFor(const Module& module, const Instruction& instruction, const Targ
   return number == GLSLstd450Fma || number == GLSLstd450FMix ? per_step * 2 * size : 0;
 }
 
-bool Branches(const Function& function) { return function.end() - function.begin() > 1; }
-
-// NVIDIA's driver honours DontInline, and the others lose nothing by it.
-void KeepLargeFunctions(Module& module, uint32_t first_own_id) {
-  using enum spv::FunctionControlMask;
+// Returns whether any code has moved.
+bool Limit(Module& module, const Instruction& entry_point, const Target& target,
+           uint32_t first_own_id) {
+  const uint32_t root = WordOf(entry_point, 1);
   const CallGraph graph(module);
+  const Form form =
+      ChooseForm(module, graph, root, [](const Instruction&) { return 1; }, target, first_own_id);
+  if (form == Form::kInlined) return false;
   const Totals sizes = graph.Sizes();
-  for (const Instruction* entry_point : module.entry_points()) {
-    const uint32_t root = WordOf(*entry_point, 1);
-    if (!sizes.contains(root) || sizes.at(root) <= kLargestFullyInlined) continue;
-    for (const auto& [id, copies] : graph.Copies(root)) {
-      if (id < first_own_id || copies == 1) continue;
-      Function& function = *graph.Find(id);
-      if (sizes.at(id) * (Branches(function) ? 2 : 1) <= kLargestInlinedFunction) continue;
-      const auto control = spv::FunctionControlMask(WordOf(function.DefInst(), 0));
-      function.DefInst().SetInOperand(0, {static_cast<uint32_t>((control & Const) | DontInline)});
-    }
+  const Purity purity(module);
+  const auto is_routine = [&](uint32_t id) {
+    return id >= first_own_id && sizes.at(id) >= kSmallestRoutine &&
+           purity.IsPure(module.definition(id));
+  };
+  if (form == Form::kLoop && compact::Compact(module, graph, entry_point, is_routine)) return true;
+  // NVIDIA's driver honours this, and the others lose nothing by it.
+  for (const auto& [id, copies] : graph.Copies(root)) {
+    if (!is_routine(id) || copies == 1) continue;
+    module.definition(id).SetInOperand(
+        0, {static_cast<uint32_t>(spv::FunctionControlMask::DontInline)});
   }
+  return false;
 }
 
 }  // namespace
 
 bool WillBeLarge(const Module& module, const Target& target) {
   constexpr double kSizeOfCall = 350;
-  if (getenv("PLAIN")) return atoi(getenv("PLAIN"));
-  const Totals calls = CallGraph(module).Sum(
-      [&](const Instruction& instruction) { return CallsFor(module, instruction, target); });
-  return Largest(calls) * kSizeOfCall >
-         (target.has_doubles ? kLargestFullyInlined : LargestWithoutLoop(target));
+  const auto weight = [&](const Instruction& instruction) {
+    return 1 + kSizeOfCall * CallsFor(module, instruction, target);
+  };
+  const CallGraph graph(module);
+  return std::ranges::any_of(module.entry_points(), [&](const Instruction* entry_point) {
+    const Form form =
+        ChooseForm(module, graph, WordOf(*entry_point, 1), weight, target, module.id_bound());
+    return form == Form::kLoop || (form == Form::kCalls && target.has_doubles);
+  });
 }
 
 bool LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id) {
   std::optional<Module> module(std::in_place, context);
-  const Totals sizes = CallGraph(*module).Sizes();
-  if (Largest(sizes) <= kLargestFullyInlined && !getenv("LOOP")) return false;
   bool has_moved = false;
   for (const Instruction* entry_point : module->entry_points()) {
-    const auto size = sizes.find(WordOf(*entry_point, 1));
-    if (size == sizes.end() || size->second <= LargestWithoutLoop(target)) continue;
-    has_moved |= compact::Compact(*module, *entry_point, first_own_id);
+    const uint32_t bound = module->id_bound();
+    has_moved |= Limit(*module, *entry_point, target, first_own_id);
+    if (module->id_bound() == bound) continue;
     module->RenumberNewIds();
     module.emplace(context);
   }
-  KeepLargeFunctions(*module, first_own_id);
   return has_moved;
 }
 

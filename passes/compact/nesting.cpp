@@ -7,7 +7,7 @@
 namespace spirv_fix_f64::compact {
 namespace {
 
-using Blocks = std::unordered_map<uint32_t, const BasicBlock*>;
+using Blocks = std::unordered_map<uint32_t, BasicBlock*>;
 
 Ids SuccessorsOf(const BasicBlock& block) {
   Ids successors;
@@ -46,9 +46,10 @@ Ids ReversePostorder(const Blocks& blocks, uint32_t entry, bool follows_merges) 
 
 }  // namespace
 
-Nesting::Nesting(const Function& function) {
+Nesting::Nesting(Function& function) {
+  if (function.begin() == function.end()) return;
   Blocks all;
-  for (const BasicBlock& block : function) all[block.id()] = &block;
+  for (BasicBlock& block : function) all[block.id()] = &block;
   const uint32_t entry = function.entry()->id();
   std::unordered_map<uint32_t, size_t> predecessors = {{entry, 0}};
   for (const uint32_t label : ReversePostorder(all, entry, /*follows_merges=*/false)) {
@@ -59,7 +60,7 @@ Nesting::Nesting(const Function& function) {
   size_t returns = 0;
   for (const uint32_t label : ReversePostorder(all, entry, /*follows_merges=*/true)) {
     if (!predecessors.contains(label)) continue;
-    const BasicBlock& code = *all.at(label);
+    BasicBlock& code = *all.at(label);
     Block block = {.code = &code, .predecessors = predecessors.at(label)};
     block.entry_depth = block.depth = depths[label];
     uint32_t inner_depth = block.depth;

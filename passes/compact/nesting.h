@@ -12,7 +12,7 @@ namespace spirv_fix_f64::compact {
 
 struct Nesting {
   struct Block {
-    const BasicBlock* code;
+    BasicBlock* code;
     // The number of constructs around its start, and around the rest. They differ in a loop header.
     uint32_t entry_depth = 0;
     uint32_t depth = 0;
@@ -21,7 +21,7 @@ struct Nesting {
     size_t predecessors = 0;
   };
 
-  explicit Nesting(const Function& function);
+  explicit Nesting(Function& function);
 
   // Those that can be reached. Only the way back to a loop's header leads to an earlier one.
   std::vector<Block> blocks;

@@ -46,14 +46,16 @@ struct Jump {
   uint32_t depth;
 };
 
+// One for the whole workgroup, after the memory barriers that lead up to it, or else empty.
+using Barrier = std::vector<std::pair<spv::Op, Ids>>;
+
 // The members are in the order of their execution.
 struct State {
   std::vector<Transfer> loads;
   Code code;
   std::vector<Transfer> stores;
   std::vector<Call> calls;
-  // A barrier for the whole workgroup.
-  const Instruction* barrier = nullptr;
+  Barrier barrier;
   // With none, the kernel ends here, by `ending`.
   std::vector<Jump> jumps;
   spv::Op ending = spv::Op::OpReturn;

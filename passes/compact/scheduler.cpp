@@ -242,8 +242,8 @@ size_t Scheduler::BeginBlock() {
   return AddState();
 }
 
-void Scheduler::Synchronize(const Instruction& barrier) {
-  program_.states.back().barrier = &barrier;
+void Scheduler::Synchronize(Barrier barrier) {
+  program_.states.back().barrier = std::move(barrier);
   calling_ = executing_ = StateFor({}, program_.states.size());
 }
 

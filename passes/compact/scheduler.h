@@ -59,7 +59,7 @@ class Scheduler {
   uint32_t depth() const { return depth_; }
   // For the rest of this block.
   void set_depth(uint32_t depth) { depth_ = depth; }
-  void Synchronize(const Instruction& barrier);
+  void Synchronize(Barrier barrier);
   // Returns the block's last state, for the caller to give it jumps. `decider` is what they need.
   size_t EndBlock(const Atoms& decider);
   // The value as an id within that state.

@@ -42,7 +42,8 @@ class Translator {
         locals_(module, graph, leaves),
         program_(program),
         scheduler_(module, leaves, program) {
-    for (size_t i = 0; i < program.routines.size(); ++i) routine_indices_[program.routines[i].function] = i;
+    for (size_t i = 0; i < program.routines.size(); ++i)
+      routine_indices_[program.routines[i].function] = i;
     reasons_to_enter_ = graph.Sum([&](const Instruction& instruction) {
       return routine_indices_.contains(instruction.result_id()) || IsWorkgroupBarrier(instruction);
     });
@@ -63,10 +64,17 @@ class Translator {
                static_cast<uint32_t>(spv::Scope::Subgroup);
   }
 
+  // Metal before 3.2 has no memory barrier without the other kind, so the two stay together.
+  bool LeadsToWorkgroupBarrier(const Instruction* instruction) const {
+    while (instruction->opcode() == OpMemoryBarrier || IsDebugInformation(module_, *instruction)) {
+      instruction = instruction->NextNode();
+    }
+    return IsWorkgroupBarrier(*instruction);
+  }
+
   Frame NewFrame(uint32_t id) {
-    const Function& function = *graph_.Find(id);
-    if (function.begin() == function.end()) throw CannotCompact();
-    const Nesting& nesting = nestings_.try_emplace(id, function).first->second;
+    const Nesting& nesting = nestings_.try_emplace(id, *graph_.Find(id)).first->second;
+    if (nesting.blocks.empty()) throw CannotCompact();
     // Those that return early wait for the others.
     return {nesting, scheduler_.depth() + (nesting.returns_at_end ? 0 : 1)};
   }
@@ -243,7 +251,11 @@ class Translator {
     }
     if (opcode == OpVariable) return Declare(frame, instruction);
     if (opcode == OpUntypedVariableKHR) throw CannotCompact();
-    if (IsWorkgroupBarrier(instruction)) return scheduler_.Synchronize(instruction);
+    if (LeadsToWorkgroupBarrier(&instruction)) {
+      barrier_.emplace_back(opcode, OperandsOf(instruction));
+      if (opcode == OpControlBarrier) scheduler_.Synchronize(std::exchange(barrier_, {}));
+      return;
+    }
     if (opcode == OpPhi) {
       frame.values[id] =
           scheduler_.Read(InboxOf(instruction, frame.inboxes), instruction.type_id());
@@ -351,11 +363,13 @@ class Translator {
   Totals reasons_to_enter_;
   std::unordered_map<uint32_t, Nesting> nestings_;
   std::unordered_map<uint32_t, uint32_t> variables_;
+  Barrier barrier_;
 };
 
 }  // namespace
 
-void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point, Program& program) {
+void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point,
+               Program& program) {
   Translator(module, graph, leaves, program).Run(entry_point);
 }
 

@@ -67,8 +67,7 @@ F64 OnDriver(GLSLstd450 instruction, F64 x) {
 
 // The rare path of the fused division. A driver's exact instruction is less code than software.
 TracedDouble ExactQuotient(TracedDouble a, TracedDouble b) {
-  if (!CurrentTarget().divides_exactly)
-    return basic::InSoftware<softfloat::DivideBody<Traced>>(a, b);
+  if (!CurrentTarget().divides_exactly) return basic::RareQuotient(a, b);
   return Native(OnDriver(OpFDiv, basic::Soft(a), basic::Soft(b)));
 }
 
@@ -112,7 +111,9 @@ F64 operator/(F64 a, F64 b) {
   if (CurrentTarget().wants_plain_routines) {
     const auto x = Native(a);
     const auto y = Native(b);
-    return basic::Soft(CurrentTarget().fuses_fma ? Call<basic::FusedQuotient<ExactQuotient, Traced>>(x, y) : Call<basic::Quotient<Traced>>(x, y));
+    return basic::Soft(CurrentTarget().fuses_fma
+                           ? Call<basic::FusedQuotient<ExactQuotient, Traced>>(x, y)
+                           : Call<basic::Quotient<Traced>>(x, y));
   }
   // It stands at the site, where other divisions by b can share its reciprocal.
   if (CurrentTarget().fuses_fma) {

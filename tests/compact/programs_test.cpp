@@ -7,6 +7,7 @@
 namespace spirv_fix_f64::test {
 namespace {
 
+constexpr int kPrograms = 10;
 constexpr int kFunctions = 3;
 
 // Each function has a double `x`, a vector `v`, a struct `s`, an array `a` and a counter `n`. All
@@ -26,14 +27,17 @@ class Generator {
       functions += "double f" + std::to_string(callable_) +
                    "(double x, inout dvec3 v, inout S s, out int n) {\n"
                    "n = 1; double a[3] = {x, v.x, s.d.y};\n";
-      functions += Block(4, 2, false) + "return a[n % 3]; }\n";
+      functions += Block(3, 2, false) + "return a[n % 3]; }\n";
     }
-    const std::string body = Block(5, 3, false);
-    return {3, 9,
-            "dvec3 v = dvec3(arg(0), arg(1), arg(2)); double x = ballast(v.x); global = v.y; int n = 0;\n"
-            "S s = S(x < v.z, v.zx, 2); double a[3] = {x, v.y, v.z};\n" +
-                body + "put(x); put(v); put(s.d); put(s.flag); put(a[n % 3]); put(global + (n + s.count));",
-            functions};
+    const std::string body = Block(4, 2, false);
+    return {
+        3, 9,
+        "dvec3 v = dvec3(arg(0), arg(1), arg(2)); double x = ballast(v.x); global = v.y; int n = "
+        "0;\n"
+        "S s = S(x < v.z, v.zx, 2); double a[3] = {x, v.y, v.z};\n" +
+            body +
+            "put(x); put(v); put(s.d); put(s.flag); put(a[n % 3]); put(global + (n + s.count));",
+        functions};
   }
 
  private:
@@ -41,14 +45,17 @@ class Generator {
     return choices.begin()[random_.Below(choices.size())];
   }
 
-  // Replaces @ with a place, # with a value, ? with a condition, $ with a block, and ~ with a loop's.
+  // Replaces @ with a place, # with a value, ? with a condition, $ with a block, and ~ with a
+  // loop's.
   std::string Fill(const std::string& pattern, int depth = 0, bool in_loop = false) {
     std::string text;
     for (const char c : pattern) {
       if (c == '@') {
-        text += OneOf({"x", "x", "v.x", "v.y", "v.z", "s.d.x", "s.d.y", "a[1]", "a[n % 3]", "global"});
+        text +=
+            OneOf({"x", "x", "v.x", "v.y", "v.z", "s.d.x", "s.d.y", "a[1]", "a[n % 3]", "global"});
       } else if (c == '#') {
-        text += Fill(OneOf({"@", "sum(@, @)", "product(@, #)", "sum(#, 0.7lf)", "product(#, -@)", "min(#, @)"}));
+        text += Fill(OneOf(
+            {"@", "sum(@, @)", "product(@, #)", "sum(#, 0.7lf)", "product(#, -@)", "min(#, @)"}));
       } else if (c == '?') {
         text += Fill(OneOf({"@ < #", "# > 0.25lf", "s.flag", "(n & 1) == 0", "@ > @ || # < @"}));
       } else if (c == '$' || c == '~') {
@@ -63,11 +70,12 @@ class Generator {
   std::string Statement(int depth, bool in_loop) {
     const uint64_t kind = random_.Below(10);
     if (kind < 4 && depth > 0) {
-      return Fill(OneOf({"if (?) { $ }", "if (?) { $ } else { $ }",
-                         "for (int i = 0; i < 3; ++i) { double t = @; ~ @ = sum(t, @); }",
-                         "{ int i = 0; do { ~ } while (++i < 3 && (?)); }",
-                         "switch (n % 4) { case 0: $ case 1: $ break; case 2: break; default: $ }"}),
-                  depth, in_loop);
+      return Fill(
+          OneOf({"if (?) { $ }", "if (?) { $ } else { $ }",
+                 "for (int i = 0; i < 3; ++i) { double t = @; ~ @ = sum(t, @); }",
+                 "{ int i = 0; do { ~ } while (++i < 3 && (?)); }",
+                 "switch (n % 4) { case 0: $ case 1: $ break; case 2: break; default: $ }"}),
+          depth, in_loop);
     }
     if (kind == 4 && in_loop) return Fill(OneOf({"if (?) break;", "if (?) continue;"}));
     if (kind == 5 && callable_ < kFunctions) return Fill("if (?) return #;");
@@ -93,13 +101,12 @@ TEST_P(Looped, RandomProgramsGiveTheBitsOfNativeDoubles) {
   Random random(1);
   std::vector<double> inputs(3 * kGroupSize);
   for (double& x : inputs) x = random.Uniform(-1, 1);
-  for (int seed = 0; seed < (getenv("N") ? atoi(getenv("N")) : 8); ++seed) {
+  for (int seed = 0; seed < kPrograms; ++seed) {
     const Kernel kernel = Generator(seed).Program();
     SCOPED_TRACE(kernel.declarations + kernel.body);
     Options options;
     if (seed % 2 == 1) options.optimizer_flags = {"-O"};
     const Spirv module = kernel.Compile();
-    if (getenv("DUMP")) { WriteSpirv("/tmp/x/p" + std::to_string(seed) + ".spv", module); continue; }
     ASSERT_TRUE(AreSame(kernel.Run(GetParam(), {EmulateAsLoop(module, options)}, inputs),
                         kernel.Run(NewestWithDoubles(), {module}, inputs)));
   }
