@@ -19,9 +19,9 @@ struct Target {
   bool fuses_fma = false;
   // Its compiler moves loads past branches, at a cost that shows where math is fast.
   bool sinks_loads = false;
-  // Its compiler keeps a function that is marked DontInline, and then builds far sooner.
+  // Its compiler keeps a function that is marked DontInline, so it needs no loop to build soon.
   bool keeps_functions = false;
-  // Before Mesa 25, lavapipe ends all loops of an invocation once they have made 65,535 trips.
+  // Lavapipe 22 ends all loops of an invocation once they have made 65,535 trips.
   bool cuts_loops_short = false;
   // A double instruction costs as much as 32 or more on integers. At 16, fixed point only draws
   // level.

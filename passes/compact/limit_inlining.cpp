@@ -25,8 +25,10 @@ constexpr double kLargestSmallKernel = 20'000;
 constexpr double kLargestInlinedWithoutDoubles = 30'000;
 // Lavapipe and NVIDIA's compiler take 20 s for this many.
 constexpr double kLargestInlined = 150'000;
-// A call of anything smaller, or a state of its own, would cost more than its body.
+// Anything smaller is less code than a state of the loop.
 constexpr double kSmallestRoutine = 80;
+// With calls of smaller ones too, orbit.comp builds a little sooner, and runs three times slower.
+constexpr double kSmallestKeptFunction = 150;
 
 enum class Form { kInlined, kCalls, kLoop };
 
@@ -104,7 +106,7 @@ bool Limit(Module& module, const Instruction& entry_point, const Target& target,
   if (form == Form::kLoop && compact::Compact(module, graph, entry_point, is_routine)) return true;
   // NVIDIA's driver honours this, and the others lose nothing by it.
   for (const auto& [id, copies] : graph.Copies(root)) {
-    if (!is_routine(id) || copies == 1) continue;
+    if (!is_routine(id) || sizes.at(id) < kSmallestKeptFunction || copies == 1) continue;
     module.definition(id).SetInOperand(
         0, {static_cast<uint32_t>(spv::FunctionControlMask::DontInline)});
   }

@@ -108,7 +108,8 @@ F64 operator*(F64 a, F64 b) {
 
 F64 operator/(F64 a, F64 b) {
   if (!IteratesOnDriver(a, b)) return Divide<Traced>(a, b);
-  if (CurrentTarget().wants_plain_routines) {
+  // Where the driver's own is the rare path, too little stands at the site to be worth a call.
+  if (CurrentTarget().wants_plain_routines && !CurrentTarget().divides_exactly) {
     const auto x = Native(a);
     const auto y = Native(b);
     return basic::Soft(CurrentTarget().fuses_fma

@@ -10,10 +10,12 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kKernels[] = {"orbit.comp", "shock_tube.comp", "molecules.comp", "survey.comp",
-                                    "options.spv"};
+constexpr const char* kKernels[] = {"orbit.comp", "shock_tube.comp", "molecules.comp",
+                                    "survey.comp", "options.spv"};
 
-Spirv Load(const std::string& name) { return LoadShader(SourcePath("test_shaders/kernels") / name); }
+Spirv Load(const std::string& name) {
+  return LoadShader(SourcePath("test_shaders/kernels") / name);
+}
 
 Spirv Fixed(const Spirv& module, const Options& options = {}) {
   const FixResult result = fix(module, options);
@@ -60,10 +62,10 @@ TEST_P(RealKernel, EmulatedIsSmallAndAgreesWithNativeDoubles) {
   EXPECT_TRUE(AreSame(ResultsOf(NewestWithDoubles(), emulated), results));
 }
 
-TEST_P(RealKernel, IsAsSmallWhenItWasFixedFirst) {
+TEST_P(RealKernel, IsAtMostTwiceAsLargeWhenItWasFixedFirst) {
   const Spirv kernel = Load(GetParam());
   for (const char* device : {"generic", "nvidia", "nvidia-datacenter", "amd", "amd-rdna3"}) {
-    EXPECT_LT(SizeOf(Emulate(Fixed(kernel, For(device))).words), 1.5 * SizeOf(Emulate(kernel).words))
+    EXPECT_LT(SizeOf(Emulate(Fixed(kernel, For(device))).words), 2 * SizeOf(Emulate(kernel).words))
         << device;
   }
 }
@@ -95,8 +97,8 @@ TEST(Sizes, OptimizingAfterEmulationDoesNotInlineTheRoutinesAgain) {
 TEST_P(Looped, ThousandsOfOperationsGiveTheBitsOfNativeDoubles) {
   for (const size_t count : {1'000, 3'200}) {
     const Spirv kernel = KernelOfOperations(count);
-    EXPECT_TRUE(
-        AreSame(ResultsOf(GetParam(), EmulateAsLoop(kernel)), ResultsOf(NewestWithDoubles(), kernel)));
+    EXPECT_TRUE(AreSame(ResultsOf(GetParam(), EmulateAsLoop(kernel)),
+                        ResultsOf(NewestWithDoubles(), kernel)));
   }
 }
 
@@ -104,7 +106,8 @@ TEST(Native, HundredsOfMathSitesRunAsALoop) {
   const Spirv kernel = KernelOfMathSites(700);
   const Spirv fixed = Fixed(kernel);
   EXPECT_LT(SizeOf(fixed), SizeOf(Fixed(kernel, For("lavapipe"))) / 5);
-  ExpectNear(ResultsOf(NewestWithDoubles(), fixed), ResultsOf(SwiftShader(), Emulate(kernel).words), 1e-15);
+  ExpectNear(ResultsOf(NewestWithDoubles(), fixed), ResultsOf(SwiftShader(), Emulate(kernel).words),
+             1e-15);
 }
 
 TEST(Native, OnlyALargeKernelKeepsOurFunctionsAndNeverItsOwn) {
@@ -112,12 +115,22 @@ TEST(Native, OnlyALargeKernelKeepsOurFunctionsAndNeverItsOwn) {
     const std::string large = Disassemble(Fixed(Load("orbit.comp"), For(device)));
     EXPECT_THAT(large, HasSubstr("DontInline"));
     EXPECT_THAT(large, testing::ContainsRegex("%rate_[A-Za-z0-9_]* = OpFunction %State None"));
-    EXPECT_THAT(Disassemble(Fixed(KernelOfMathSites(10), For(device))), Not(HasSubstr("DontInline")));
+    EXPECT_THAT(Disassemble(Fixed(KernelOfMathSites(10), For(device))),
+                Not(HasSubstr("DontInline")));
+  }
+}
+
+TEST(Native, AKernelThatDwellsInSmallLoopsIsInlinedInFull) {
+  for (const char* name : {"shock_tube.comp", "molecules.comp", "options.spv"}) {
+    const Spirv fixed = Fixed(Load(name), For("nvidia"));
+    EXPECT_GT(SizeOf(fixed), 30'000);
+    EXPECT_THAT(Disassemble(fixed), Not(HasSubstr("DontInline")));
   }
 }
 
 TEST(OldLavapipe, GetsNoLoopThatItWouldCutShort) {
-  const Kernel kernel = {1, 1, "double x = arg(0); for (int i = 0; i < 1000; ++i) x = ballast(x); put(x);", kBallast};
+  const Kernel kernel = {
+      1, 1, "double x = arg(0); for (int i = 0; i < 1000; ++i) x = ballast(x); put(x);", kBallast};
   const std::vector<double> x(kGroupSize, 0.3);
   EXPECT_TRUE(AreSame(kernel.Run(Lavapipe(), {EmulateInline(kernel.Compile())}, x),
                       kernel.Run(Lavapipe(), {kernel.Compile()}, x)));

@@ -45,7 +45,6 @@ TEST_P(Looped, BarriersHoldTheWholeWorkgroup) {
 // Each ballot shows who executes it together. Doubles only delay some invocations.
 TEST_P(Looped, InvocationsMeetWhereTheyWouldInline) {
   const std::string declarations = R"(
-      #extension GL_KHR_shader_subgroup_ballot : require
       uint company = 0;
       void meet() { company = company * 31 + subgroupBallot(true).x; }
       double wander(double x, uint id) {
@@ -67,7 +66,9 @@ TEST_P(Looped, InvocationsMeetWhereTheyWouldInline) {
       meet();
       put(packDouble2x32(uvec2(company, 0x40000000))); put(x);)";
   const auto companies = [&](const std::string& macros, auto emulate) {
-    const Kernel kernel = {1, 2, body, declarations.substr(0, declarations.find("uint")) + kBallast + macros + declarations.substr(declarations.find("uint"))};
+    const Kernel kernel = {1, 2, body,
+                           "#extension GL_KHR_shader_subgroup_ballot : require\n" +
+                               (kBallast + macros) + declarations};
     std::vector<double> results = kernel.Run(GetParam(), {emulate(kernel.Compile(), {})}, Inputs());
     for (size_t i = 1; i < results.size(); i += 2) results[i] = 0;
     return results;
@@ -78,7 +79,8 @@ TEST_P(Looped, InvocationsMeetWhereTheyWouldInline) {
 
 TEST_P(Looped, DerivativesAndDiscardKeepTheirMeaning) {
   const Spirv vertex = Glsl(
-      "void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }",
+      "void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : "
+      "-1, 0, 1); }",
       "vert");
   const Spirv fragment = Glsl(std::string(kBallast) + R"(
     layout(location = 0) out vec4 color;
@@ -91,7 +93,8 @@ TEST_P(Looped, DerivativesAndDiscardKeepTheirMeaning) {
                               "frag");
   // An odd size makes helper invocations.
   const auto draw = [&](const Driver& driver, const Spirv& shader) {
-    return Draw(Open(driver), {.vertex = {vertex}, .fragment = {shader}, .width = 5, .height = 3}).Read<float>();
+    return Draw(Open(driver), {.vertex = {vertex}, .fragment = {shader}, .width = 5, .height = 3})
+        .Read<float>();
   };
   const std::vector<float> pixels = draw(GetParam(), EmulateAsLoop(fragment));
   EXPECT_EQ(pixels, draw(NewestWithDoubles(), fragment));
@@ -155,6 +158,18 @@ TEST(Handles, AreMadeAgainWhereTheyAreUsed) {
     })",
                                                           "frag", {"--target-env", "vulkan1.2"})));
   EXPECT_THAT(text, HasSubstr(" NonUniform\n"));
+}
+
+// Before 3.2, Metal has no memory barrier that stands alone and orders atomics.
+TEST(Metal, TakesAMemoryBarrierThatLeadsToAControlBarrier) {
+  const Kernel kernel = {1, 1, R"(
+      double x = ballast(arg(0));
+      if (x > 0) count = 0;
+      memoryBarrierShared();
+      barrier();
+      put(weigh(x, atomicAdd(count, 1)));)",
+                         std::string(kBallast) + "shared uint count;"};
+  EXPECT_LT(SizeOf(EmulateForMetal(kernel.Compile()).words), 5'000);
 }
 
 TEST(Stages, OneThatCannotLoopStaysValidAndKeepsOurFunctions) {

@@ -1,4 +1,5 @@
-// Four shapes of kernel that have broken Metal tool chains, from test_shaders/metal.
+// Four shapes of kernel that have broken Metal tool chains, from test_shaders/metal, and large
+// ones.
 #include <gmock/gmock.h>
 #include <gmp.h>
 #include <mpfr.h>
@@ -8,6 +9,7 @@
 
 #include "tests/metal/runs.h"
 #include "tests/metal/stand_in.h"
+#include "tests/support/large_kernels.h"
 #include "tests/support/oracle.h"
 #include "tests/support/random.h"
 #include "tests/support/spirv.h"
@@ -179,6 +181,20 @@ TEST(Kernels, FftWithAnAtomicCarrySquaresExactly) {
     const float round_off = Unpack<float>(buffers[2])[0];
     EXPECT_GT(round_off, 0) << where;
     EXPECT_LT(round_off, 0.01) << where;
+  }
+}
+
+// These are written as a loop over one copy of each routine. The second has barriers.
+TEST(Kernels, ThoseOfARealSizeGiveTheBitsOfEmulation) {
+  const Job job = {
+      .buffers = {Pack(LargeKernelInputs(1)), Bytes(kLargeKernelGroup * sizeof(double))},
+      .groups = 1};
+  for (const char* file : {"orbit.comp", "molecules.comp"}) {
+    const FixResult metal = Translate(LoadShader(SourcePath("test_shaders/kernels") / file));
+    EXPECT_THAT(LocalTables(metal.msl), IsEmpty());
+    const std::vector<Bytes> buffers = RunOnStandIn(metal.msl, job);
+    EXPECT_NE(Unpack<double>(buffers[1]).back(), 0);
+    EXPECT_EQ(FirstDifference(buffers, RunOnVulkan(SwiftShader(), metal.words, job)), "") << file;
   }
 }
 
