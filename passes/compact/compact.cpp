@@ -1,6 +1,7 @@
 #include "passes/compact/compact.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <tuple>
 #include <utility>
 
@@ -114,6 +115,9 @@ bool Compact(Module& module, const CallGraph& graph, const Instruction& entry_po
     Translate(module, graph, leaves, root, program);
     WriteInterpreter(module, leaves, program, builder);
   } catch (const CannotCompact&) {
+    return false;
+  } catch (const std::out_of_range&) {
+    // Only a module that was not validated gets here.
     return false;
   }
   CopyAnnotations(module, program);

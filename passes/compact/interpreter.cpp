@@ -31,6 +31,8 @@ using enum spv::Op;
 // branches.
 constexpr size_t kMostPhis = 3'000;
 constexpr size_t kLargestGroup = 32;
+// Each level is a loop, and lavapipe goes wrong within 80 of them.
+constexpr uint32_t kDeepestLevel = 60;
 
 // A Function variable can hold neither a laid-out type nor, in many modules, a narrow number.
 bool CanBeVariable(const Module& module, uint32_t id) {
@@ -109,7 +111,10 @@ class Interpreter {
     }
     for (auto& [barrier, stop] : barriers_) stop = ++last_barrier_;
     stop_bits_ = std::bit_width(StopAt(deepest_));
-    if (std::bit_width(program.states.size()) + stop_bits_ > 32) throw CannotCompact();
+    if (deepest_ > kDeepestLevel || program.states.size() < 2 ||
+        std::bit_width(program.states.size()) + stop_bits_ > 32) {
+      throw CannotCompact();
+    }
 
     builder.AdoptVariables(std::move(program.variables));
     array_ = builder.NewVariable(

@@ -12,7 +12,10 @@ namespace spirv_fix_f64::compact {
 
 struct Nesting {
   struct Block {
-    BasicBlock* code;
+    const BasicBlock* code;
+    // Debug information may follow it.
+    const Instruction* terminator = nullptr;
+    Ids successors = {};
     // The number of constructs around its start, and around the rest. They differ in a loop header.
     uint32_t entry_depth = 0;
     uint32_t depth = 0;
@@ -21,7 +24,7 @@ struct Nesting {
     size_t predecessors = 0;
   };
 
-  explicit Nesting(Function& function);
+  explicit Nesting(const Function& function);
 
   // Those that can be reached. Only the way back to a loop's header leads to an earlier one.
   std::vector<Block> blocks;

@@ -15,6 +15,18 @@ bool IsHandle(const Type& type) {
          type.opcode == OpTypeSampledImage || type.opcode == OpTypeAccelerationStructureKHR;
 }
 
+// Whether it gives the same handle wherever it stands, and does nothing else.
+bool CanRepeat(const Module& module, const Instruction& instruction) {
+  const spv::Op opcode = instruction.opcode();
+  if (opcode == OpLoad) {
+    return module.TypeOf(WordOf(instruction, 0)).storage == spv::StorageClass::UniformConstant;
+  }
+  return IsAccessChain(instruction) || opcode == OpPtrAccessChain ||
+         opcode == OpUntypedAccessChainKHR || opcode == OpUntypedInBoundsAccessChainKHR ||
+         opcode == OpCopyObject || opcode == OpSelect || opcode == OpSampledImage ||
+         opcode == OpImage || opcode == OpImageTexelPointer;
+}
+
 Atoms Flatten(const std::vector<Atoms>& values) {
   Atoms all;
   for (const Atoms& value : values) all.insert(all.end(), value.begin(), value.end());
@@ -64,7 +76,7 @@ uint32_t Scheduler::Load(size_t state, Cell cell) {
 }
 
 void Scheduler::Store(size_t state, Cell cell, Atom atom) {
-  const uint32_t value = IdIn(state, {atom}, program_.cell_types[cell]);
+  const uint32_t value = IdIn(state, {atom}, program_.cell_types.at(cell));
   program_.states[state].stores.push_back({cell, value});
 }
 
@@ -100,8 +112,8 @@ uint32_t Scheduler::LeafIn(size_t state, Atom atom, uint32_t type) {
     return leaves_.Convert(program_.states[state].code, source.id, source.type, type);
   }
   const Cell cell = CellOf(atom.source, state);
-  return leaves_.Convert(program_.states[state].code, Load(state, cell), program_.cell_types[cell],
-                         type);
+  return leaves_.Convert(program_.states[state].code, Load(state, cell),
+                         program_.cell_types.at(cell), type);
 }
 
 uint32_t Scheduler::IdIn(size_t state, const Atoms& value, uint32_t type) {
@@ -149,6 +161,7 @@ Atoms Scheduler::Results(size_t state, uint32_t id, uint32_t type) {
 Atoms Scheduler::Execute(const Instruction& instruction, const std::vector<Atoms>& operands) {
   const Atoms needed = Flatten(operands);
   if (IsHandle(module_.type(instruction.type_id()))) {
+    if (!CanRepeat(module_, instruction)) throw CannotCompact();
     Source source = {
         .type = instruction.type_id(), .recipe = &instruction, .ingredients = operands};
     for (const Atom atom : needed)

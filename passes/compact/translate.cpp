@@ -16,6 +16,8 @@ using enum spv::Op;
 
 // Calls are followed by recursion.
 constexpr size_t kDeepestCall = 100;
+// Half of the id bound, which leaves enough for the loop itself.
+constexpr uint32_t kMostIds = 1 << 21;
 
 // One call of a function.
 struct Frame {
@@ -88,7 +90,10 @@ class Translator {
   }
 
   Atoms ValueOf(const Frame& frame, uint32_t id) {
-    if (const auto known = frame.values.find(id); known != frame.values.end()) return known->second;
+    if (const auto known = frame.values.find(id); known != frame.values.end()) {
+      if (known->second.size() != leaves_.Of(module_.TypeIdOf(id)).size()) throw CannotCompact();
+      return known->second;
+    }
     const Instruction& global = module_.definition(id);
     const uint32_t type = global.type_id();
     if (leaves_.Of(type) == Ids{type}) return {scheduler_.Global(id)};
@@ -111,6 +116,8 @@ class Translator {
     std::vector<Atoms> operands;
     instruction.ForEachInId([&](const uint32_t* id) {
       const auto value = frame.values.find(*id);
+      // A result of no type cannot be told from an id that is to stay.
+      if (value != frame.values.end() && value->second.empty()) throw CannotCompact();
       operands.push_back(value == frame.values.end() ? Atoms() : value->second);
     });
     return scheduler_.Execute(instruction, operands);
@@ -156,7 +163,7 @@ class Translator {
       }
       case OpCompositeInsert: {
         const auto [first, part, rest] = PartOf(instruction, 1);
-        if (!rest.empty()) break;
+        if (!rest.empty() || part != module_.TypeIdOf(WordOf(instruction, 0))) break;
         Atoms whole = operand(1);
         std::ranges::copy(operand(0), &whole[first]);
         return whole;
@@ -221,7 +228,7 @@ class Translator {
     Frame inner = NewFrame(callee);
     for (size_t i = 0; i < parameters.size(); ++i) {
       const uint32_t id = parameters[i]->result_id();
-      if (frame.locals.contains(arguments[i])) {
+      if (frame.locals.contains(arguments.at(i))) {
         inner.locals[id] = frame.locals.at(arguments[i]);
       } else {
         inner.values[id] = ValueOf(frame, arguments[i]);
@@ -250,7 +257,7 @@ class Translator {
       return;
     }
     if (opcode == OpVariable) return Declare(frame, instruction);
-    if (opcode == OpUntypedVariableKHR) throw CannotCompact();
+    if (opcode == OpUntypedVariableKHR || module_.id_bound() > kMostIds) throw CannotCompact();
     if (LeadsToWorkgroupBarrier(&instruction)) {
       barrier_.emplace_back(opcode, OperandsOf(instruction));
       if (opcode == OpControlBarrier) scheduler_.Synchronize(std::exchange(barrier_, {}));
@@ -268,15 +275,15 @@ class Translator {
   }
 
   // A phi reads its inbox only as its block begins, so filling one for a way not taken is harmless.
-  void FillInboxes(Frame& frame, const BasicBlock& from) {
-    from.ForEachSuccessorLabel([&](uint32_t label) {
+  void FillInboxes(Frame& frame, const Nesting::Block& from) {
+    for (const uint32_t label : from.successors) {
       for (const Instruction& phi : *frame.nesting.blocks[frame.nesting.index_of.at(label)].code) {
         for (uint32_t i = 0; phi.opcode() == OpPhi && i < phi.NumInOperands(); i += 2) {
-          if (WordOf(phi, i + 1) != from.id()) continue;
+          if (WordOf(phi, i + 1) != from.code->id()) continue;
           scheduler_.Write(InboxOf(phi, frame.inboxes), ValueOf(frame, WordOf(phi, i)));
         }
       }
-    });
+    }
   }
 
   void Branch(Frame& frame, size_t from, const Instruction& branch) {
@@ -318,11 +325,13 @@ class Translator {
     for (size_t i = 0; i < blocks.size(); ++i) {
       if (!is_open) frame.first_states[i] = scheduler_.BeginBlock();
       scheduler_.set_depth(frame.depth + blocks[i].depth);
-      const Instruction& last = *blocks[i].code->ctail();
+      const Instruction& last = *blocks[i].terminator;
+      if (!last.IsBlockTerminator()) throw CannotCompact();
       for (const Instruction& instruction : *blocks[i].code) {
-        if (&instruction != &last) Step(frame, instruction, call_depth);
+        if (&instruction == &last) break;
+        Step(frame, instruction, call_depth);
       }
-      FillInboxes(frame, *blocks[i].code);
+      FillInboxes(frame, blocks[i]);
       // Where nobody else joins and nobody waits, two blocks are one.
       is_open = last.opcode() == OpBranch && i + 1 < blocks.size() &&
                 WordOf(last, 0) == blocks[i + 1].code->id() && blocks[i + 1].predecessors == 1 &&

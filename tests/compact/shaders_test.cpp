@@ -1,6 +1,7 @@
 // What must keep its meaning within the loop: barriers, subgroups, derivatives, and values that fit
 // no slot.
 #include <cmath>
+#include <regex>
 
 #include "tests/compact/looped.h"
 
@@ -170,6 +171,68 @@ TEST(Metal, TakesAMemoryBarrierThatLeadsToAControlBarrier) {
       put(weigh(x, atomicAdd(count, 1)));)",
                          std::string(kBallast) + "shared uint count;"};
   EXPECT_LT(SizeOf(EmulateForMetal(kernel.Compile()).words), 5'000);
+}
+
+// Slang ends a scope after a block's last instruction.
+TEST(DebugInformation, MayFollowATerminator) {
+  const Kernel kernel = {1, 1, "put(ballast(arg(0)));", kBallast};
+  const std::string text = Disassemble(kernel.Compile({"-g0"}));
+  const Spirv trailing =
+      Assemble(std::regex_replace(text, std::regex("OpFunctionEnd"), "OpNoLine\n$&"));
+  EXPECT_EQ(SizeOf(EmulateAsLoop(trailing)) / 100, SizeOf(EmulateAsLoop(Assemble(text))) / 100);
+}
+
+// To load a pointer again where it is used would find the variable changed.
+TEST(Handles, OneThatIsLoadedFromAVariableKeepsItsValue) {
+  std::string text = R"(
+    OpCapability Shader
+    OpCapability Float64
+    OpCapability VariablePointers
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpMemberDecorate %block 1 Offset 8
+    OpDecorate %out DescriptorSet 0
+    OpDecorate %out Binding 1
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %double = OpTypeFloat 64
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %step = OpConstant %double 1
+    %block = OpTypeStruct %double %double
+    %block_pointer = OpTypePointer StorageBuffer %block
+    %pointer = OpTypePointer StorageBuffer %double
+    %holder = OpTypePointer Private %pointer
+    %out = OpVariable %block_pointer StorageBuffer
+    %held = OpVariable %holder Private
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %first = OpAccessChain %pointer %out %zero
+    %second = OpAccessChain %pointer %out %one
+    OpStore %held %first
+    %loaded = OpLoad %pointer %held
+    OpStore %held %second
+    %x0 = OpLoad %double %first
+  )";
+  for (int i = 0; i < 120; ++i) {
+    const std::string x = "%x" + std::to_string(i);
+    text += "%x" + std::to_string(i + 1) + " = OpFAdd %double " + x + " %step\n";
+  }
+  text += "OpStore %loaded %x120\nOpReturn\nOpFunctionEnd";
+  EXPECT_THAT(
+      RunCompute<double>(NewestWithDoubles(), Emulate(Assemble(text)).words, std::vector{0.0}, 2),
+      testing::ElementsAre(120, 0));
+}
+
+TEST(Nesting, TooDeepForLavapipeIsLeftAsItIs) {
+  std::string body = "double x = ballast(arg(0));";
+  for (int i = 0; i < 80; ++i) body += "if (x < " + std::to_string(i) + ") put(x); else ";
+  const Spirv module = Kernel{1, 1, body + "put(1.0lf);", kBallast}.Compile();
+  EXPECT_THAT(Disassemble(Emulate(module).words), testing::Not(HasSubstr("OpLoopMerge")));
 }
 
 TEST(Stages, OneThatCannotLoopStaysValidAndKeepsOurFunctions) {
