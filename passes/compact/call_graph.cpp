@@ -48,10 +48,10 @@ Totals CallGraph::Sizes() const {
 
 Totals CallGraph::Copies(uint32_t root, const Functions& closed) const {
   Totals copies = {{root, 1}};
-  for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-    if (!copies.contains(*id) || (closed && closed(*id))) continue;
-    const double count = copies.at(*id);
-    for (const uint32_t callee : callees_.at(*id)) copies[callee] += count;
+  for (const uint32_t id : Ids(order_.rbegin(), order_.rend())) {
+    if (!copies.contains(id) || (closed && closed(id))) continue;
+    const double count = copies.at(id);
+    for (const uint32_t callee : callees_.at(id)) copies[callee] += count;
   }
   return copies;
 }

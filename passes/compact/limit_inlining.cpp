@@ -27,8 +27,8 @@ constexpr double kLargestInlinedWithoutDoubles = 30'000;
 constexpr double kLargestInlined = 150'000;
 // Anything smaller is less code than a state of the loop.
 constexpr double kSmallestRoutine = 80;
-// With calls of smaller ones too, orbit.comp builds a little sooner, and runs three times slower.
-constexpr double kSmallestKeptFunction = 150;
+// With calls of acos too, orbit.comp overflows NVIDIA's registers, and runs three times slower.
+constexpr double kSmallestKeptFunction = 155;
 
 enum class Form { kInlined, kCalls, kLoop };
 

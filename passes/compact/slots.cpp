@@ -87,7 +87,7 @@ Slots AssignSlots(const Program& program, Leaves& leaves) {
       cells.push_back(cell);
     }
   }
-  std::ranges::stable_sort(cells, {}, [&](Cell cell) { return spans[cell].first; });
+  std::ranges::sort(cells, {}, [&](Cell cell) { return std::pair(spans[cell].first, cell); });
 
   Slots slots = {.of_cell = Ids(spans.size())};
   // The latest to be freed is the likeliest to be in the cache still.

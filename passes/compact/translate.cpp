@@ -147,7 +147,7 @@ class Translator {
         break;
       case OpCompositeConstruct: {
         if (!leaves_.Fits(type)) break;
-        const Atoms parts = Joined(frame, OperandsOf(instruction));
+        Atoms parts = Joined(frame, OperandsOf(instruction));
         if (type == leaves_.pair_type()) return Atoms{scheduler_.PairOf(parts.at(0), parts.at(1))};
         // A pair may be two components of a longer vector.
         if (parts.size() == leaves_.Of(type).size()) return parts;
