@@ -48,13 +48,16 @@ bool Report(const Settings& settings, const fs::path& folder) {
     std::map<std::string, size_t> hashes;
     for (const std::string& form : settings.forms) {
       const fs::path file = ModuleFile(folder, kernel, form);
-      const test::ProcessResult child = test::RunProcess(
-          {"timeout", std::to_string(settings.limit), fs::read_symlink("/proc/self/exe"), "--driver",
-           settings.driver, "--groups", std::to_string(settings.groups), "--measure", file});
+      const test::ProcessResult child =
+          test::RunProcess({"timeout", std::to_string(settings.limit),
+                            fs::read_symlink("/proc/self/exe"), "--driver", settings.driver,
+                            "--groups", std::to_string(settings.groups), "--measure", file});
       const std::string family = form.substr(0, form.find("-inline"));
       table.Text("Kernel", kernel);
       table.Text("Form", form);
-      table.Number("Inlined size", static_cast<double>(test::SizeAfterInlining(test::ReadSpirv(file)).instructions), "%.0f");
+      table.Number("Inlined size",
+                   static_cast<double>(test::SizeAfterInlining(test::ReadSpirv(file)).instructions),
+                   "%.0f");
       if (Measurement result; std::istringstream(child.out) >> result) {
         table.Number("Build, s", result.build_seconds, "%.2f");
         table.Number("Peak, MB", result.megabytes, "%.0f");
@@ -93,11 +96,15 @@ int Run(Settings settings) {
 int main(int argc, char** argv) try {
   spirv_fix_f64::bench::Settings settings;
   CLI::App app("Times the pipeline builds of large kernels.");
-  app.add_option("kernels", settings.kernels, "Of test_shaders/kernels, or operations-N, or sites-N");
-  app.add_option("--forms", settings.forms,
-                 "Names of --device, emulated or fixed-then-emulated; add -inline to inline in full");
-  app.add_option("--driver", settings.driver)->check(CLI::IsMember({"gpu", "lavapipe", "swiftshader"}));
-  app.add_option("--groups", settings.groups, "Of 256 invocations; by default 1, or 1,024 on a GPU");
+  app.add_option("kernels", settings.kernels,
+                 "Of test_shaders/kernels, or operations-N, or sites-N");
+  app.add_option(
+      "--forms", settings.forms,
+      "Names of --device, emulated or fixed-then-emulated; add -inline to inline in full");
+  app.add_option("--driver", settings.driver)
+      ->check(CLI::IsMember({"gpu", "lavapipe", "swiftshader"}));
+  app.add_option("--groups", settings.groups,
+                 "Of 256 invocations; by default 1, or 1,024 on a GPU");
   app.add_option("--limit", settings.limit, "Seconds after which a driver is stopped");
   auto* write = app.add_option("--write", settings.write, "Only write the modules to this folder");
   app.add_option("--read", settings.read, "Take the modules from this folder")->excludes(write);

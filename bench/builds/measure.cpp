@@ -12,7 +12,6 @@
 
 namespace spirv_fix_f64::bench {
 
-
 using test::Buffer, test::ComputePipeline, test::Device, test::Memory;
 
 std::ostream& operator<<(std::ostream& stream, const Measurement& measurement) {
@@ -29,8 +28,8 @@ Measurement Measure(const std::string& driver, const std::filesystem::path& modu
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("__GL_SHADER_DISK_CACHE", "0", 1);
   const Device& device = test::Open(driver == "gpu"           ? test::DefaultGpu()
-                              : driver == "swiftshader" ? test::SwiftShader()
-                                                        : test::DriversWithDoubles().back());
+                                    : driver == "swiftshader" ? test::SwiftShader()
+                                                              : test::DriversWithDoubles().back());
   const Buffer in(device, test::LargeKernelInputs(groups), Memory::kDevice);
   const Buffer out(device, groups * test::kLargeKernelGroup * sizeof(double), Memory::kDevice);
   const ComputePipeline pipeline(device, {test::ReadSpirv(module)});

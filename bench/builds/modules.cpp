@@ -22,8 +22,9 @@ test::Spirv Fixed(const test::Spirv& module, const std::string& device, bool emu
 }  // namespace
 
 std::vector<std::string> UsualKernels() {
-  return {"orbit",           "shock_tube",       "molecules", "survey",    "options",   "operations-100",
-          "operations-1000", "operations-10000", "sites-10",  "sites-100", "sites-1000"};
+  return {"orbit",    "shock_tube",     "molecules",       "survey",
+          "options",  "operations-100", "operations-1000", "operations-10000",
+          "sites-10", "sites-100",      "sites-1000"};
 }
 
 std::vector<std::string> UsualForms() { return {"generic", "emulated", "fixed-then-emulated"}; }
@@ -38,12 +39,15 @@ test::Spirv MakeKernel(const std::string& name) {
 
 test::Spirv MakeForm(const test::Spirv& kernel, std::string form) {
   if (form == "fixed-then-emulated") return MakeForm(MakeForm(kernel, "generic"), "emulated");
-  if (!form.ends_with("-inline")) return Fixed(kernel, form == "emulated" ? "" : form, form == "emulated");
+  if (!form.ends_with("-inline"))
+    return Fixed(kernel, form == "emulated" ? "" : form, form == "emulated");
   form.erase(form.rfind('-'));
   // That target never gets the loop, and emulates as any other does.
-  const test::Spirv calls = form == "emulated" ? Fixed(kernel, "lavapipe", true) : MakeForm(kernel, form);
-  return test::Assemble(std::regex_replace(test::Disassemble(calls), std::regex("DontInline"), "Inline"),
-                        "spv1." + std::to_string(calls[1] >> 8 & 0xff));
+  const test::Spirv calls =
+      form == "emulated" ? Fixed(kernel, "lavapipe", true) : MakeForm(kernel, form);
+  return test::Assemble(
+      std::regex_replace(test::Disassemble(calls), std::regex("DontInline"), "Inline"),
+      "spv1." + std::to_string(calls[1] >> 8 & 0xff));
 }
 
 }  // namespace spirv_fix_f64::bench

@@ -83,7 +83,9 @@ MathForm FormChooser::Choose(const CallSite& call, const Knowledge& known) const
 void FormChooser::ChoosePow(const CallSite& call, const Knowledge& known, MathForm& form) const {
   const Ids& ids = Operands(call);
   // This form cannot be shared. In fixed point, it is a few calls of shared arithmetic anyway.
-  if (known.y && HasShortPower(*known.y) && (!form.is_outlined || !request_.target.serves_math() || request_.target.wants_plain_routines)) {
+  if (known.y && HasShortPower(*known.y) &&
+      (!form.is_outlined || !request_.target.serves_math() ||
+       request_.target.wants_plain_routines)) {
     form.kind = MathForm::Kind::kSmallExponent;
     form.exponent = *known.y;
     form.is_outlined = false;

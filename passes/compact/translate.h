@@ -10,6 +10,7 @@
 namespace spirv_fix_f64::compact {
 
 // Throws CannotCompact.
-void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point, Program& program);
+void Translate(Module& module, const CallGraph& graph, Leaves& leaves, uint32_t entry_point,
+               Program& program);
 
 }  // namespace spirv_fix_f64::compact

@@ -31,7 +31,8 @@ Spirv KernelOf(size_t steps, const Step& step) {
       uint index = gl_GlobalInvocationID.x;
   )";
   for (size_t i = 0; i < kVariables; ++i) {
-    text << "precise double " << name(i) << " = inputs[index ^ " << i / 2 << "][" << i % 2 << "];\n";
+    text << "precise double " << name(i) << " = inputs[index ^ " << i / 2 << "][" << i % 2
+         << "];\n";
   }
   for (size_t i = 0; i < steps; ++i) {
     const std::string a = name(random.Below(kVariables));
@@ -55,21 +56,22 @@ std::vector<double> LargeKernelInputs(size_t groups) {
 
 Spirv KernelOfOperations(size_t operations) {
   Random random(3);
-  return KernelOf(operations / 4, [&](std::ostream& text, size_t, const auto& own, const auto& a,
-                                      const auto& b) {
-    text << "1 - (" << own << " + " << a << " * " << b << ") * " << random.Uniform(0.2, 0.5) << "lf";
-  });
+  return KernelOf(operations / 4,
+                  [&](std::ostream& text, size_t, const auto& own, const auto& a, const auto& b) {
+                    text << "1 - (" << own << " + " << a << " * " << b << ") * "
+                         << random.Uniform(0.2, 0.5) << "lf";
+                  });
 }
 
 Spirv KernelOfMathSites(size_t sites) {
-  return KernelOf(sites, [](std::ostream& text, size_t index, const auto& own, const auto& a,
-                            const auto& b) {
-    constexpr const char* kFunctions[] = {"pow",  "sin", "exp",  "atan", "cos",
-                                          "tanh", "tan", "exp2", "asin", "sinh"};
-    const size_t function = index % std::size(kFunctions);
-    text << "(" << own << " + " << kFunctions[function] << "(" << b << (function == 0 ? ", " + a : "")
-         << ")) * 0.25lf";
-  });
+  return KernelOf(
+      sites, [](std::ostream& text, size_t index, const auto& own, const auto& a, const auto& b) {
+        constexpr const char* kFunctions[] = {"pow",  "sin", "exp",  "atan", "cos",
+                                              "tanh", "tan", "exp2", "asin", "sinh"};
+        const size_t function = index % std::size(kFunctions);
+        text << "(" << own << " + " << kFunctions[function] << "(" << b
+             << (function == 0 ? ", " + a : "") << ")) * 0.25lf";
+      });
 }
 
 }  // namespace spirv_fix_f64::test
