@@ -91,6 +91,12 @@ Double<M> SquareRoot(Double<M> x) {
                                    Scale(value, k), x);
 }
 
+// With RareSquareRoot in its place, the haversine kernel is 7% slower on an H100.
+template <class M>
+Double<M> RootInSoftware(Double<M> x) {
+  return If(IsZero(x), [&] { return x; }, [&] { return Native(softfloat::SqrtBody(Soft(x))); });
+}
+
 // SquareRoot for a fused fma: sqrt x = g + (x - g^2) / (g + sqrt x). One Newton step improves both
 // g and the slope. From 2^-900 on, the residual is a normal number. The driver's own Sqrt cannot be
 // the rare path, as NVIDIA's compiler would hoist it out of there.
@@ -102,7 +108,7 @@ Double<M> FusedSquareRoot(Double<M> x) {
   const Double<M> twice_step = fma(-rough, seed, 3 - 2 * kUndershoot);
   const Double<M> g = Scale(rough * twice_step, -1);
   const auto [value, is_in_doubt] = RoundCorrection(g, fma(-g, g, x), Scale(seed * twice_step, -2));
-  return Unless<RareSquareRoot<M>>(is_in_doubt || IsUnderOrHuge(x, 0x1p-900), value, x);
+  return Unless<RootInSoftware<M>>(is_in_doubt || IsUnderOrHuge(x, 0x1p-900), value, x);
 }
 
 // Error: under 0.001 ULP from the estimate, and 0.5 from the last rounding.

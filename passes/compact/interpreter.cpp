@@ -20,6 +20,7 @@
 #include <utility>
 
 #include "passes/compact/slots.h"
+#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::compact {
 namespace {
@@ -31,6 +32,8 @@ using enum spv::Op;
 // branches.
 constexpr size_t kMostPhis = 3'000;
 constexpr size_t kLargestGroup = 32;
+// NVIDIA's compiler keeps a longer array in memory, where it needs no first value.
+constexpr uint32_t kMostSlotsInRegisters = 23;
 // Each level is a loop, and lavapipe goes wrong within 80 of them.
 constexpr uint32_t kDeepestLevel = 60;
 
@@ -119,6 +122,12 @@ class Interpreter {
     builder.AdoptVariables(std::move(program.variables));
     array_ = builder.NewVariable(
         module.Declare(OpTypeArray, 0, {leaves.pair_type(), module.WordConstant(slots_.count)}));
+    for (const auto& [variable, value] : program.first_values) builder.Store(variable, value);
+    if (slots_.count <= kMostSlotsInRegisters) builder.Store(array_, ZeroFor(array_));
+    for (const State& state : program.states) {
+      for (const Transfer& store : state.stores) AddVariableIfNeeded(store.cell);
+      for (const Transfer& load : state.loads) AddVariableIfNeeded(load.cell);
+    }
     next_ = NewWord();
     std::generate_n(std::back_inserter(queue_), longest_queue, [&] { return NewWord(); });
   }
@@ -216,17 +225,29 @@ class Interpreter {
                         path);
   }
 
-  uint32_t PointerTo(Cell cell) {
+  uint32_t ZeroFor(uint32_t variable) {
+    return module_.DeclareOnce(OpConstantNull, module_.TypeOf(variable).element, {});
+  }
+
+  // See Program::first_values for why it is set.
+  void AddVariableIfNeeded(Cell cell) {
     const uint32_t type = program_.cell_types[cell];
-    if (leaves_.Fits(type)) return SlotPointer(module_.WordConstant(slots_.of_cell[cell]), type);
-    if (!variables_.contains(cell)) {
-      if (!CanBeVariable(module_, type)) throw CannotCompact();
-      variables_[cell] = builder_.NewVariable(type);
-      if (module_.type(module_.WithoutArrays(type)).is_pointer()) {
-        program_.pointer_variables.push_back(variables_[cell]);
-      }
+    if (leaves_.Fits(type) || variables_.contains(cell)) return;
+    if (!CanBeVariable(module_, type)) throw CannotCompact();
+    const uint32_t variable = variables_[cell] = builder_.NewVariable(type);
+    if (module_.type(module_.WithoutArrays(type)).is_pointer())
+      program_.pointer_variables.push_back(variable);
+    if (module_.type(type).scalar != 0) builder_.Store(variable, ZeroFor(variable));
+    // An address has no null constant, and no cast from words before SPIR-V 1.5.
+    if (module_.type(type).is_pointer() && module_.version() >= SPV_SPIRV_VERSION_WORD(1, 5)) {
+      const uint32_t words = module_.DeclareOnce(OpConstantNull, leaves_.pair_type(), {});
+      builder_.Store(variable, builder_.Add(OpBitcast, type, {words}));
     }
-    return variables_[cell];
+  }
+
+  uint32_t PointerTo(Cell cell) {
+    if (variables_.contains(cell)) return variables_.at(cell);
+    return SlotPointer(module_.WordConstant(slots_.of_cell[cell]), program_.cell_types[cell]);
   }
 
   void WriteState(State& state) {

@@ -30,6 +30,18 @@ std::optional<Leaves::Part> Locals::PartOf(const Instruction& chain) {
   return part.rest.empty() ? std::optional(part) : std::nullopt;
 }
 
+uint32_t Locals::FirstValueOf(const Instruction& variable) {
+  const uint32_t type = module_.type(variable.type_id()).element;
+  if (!leaves_.Fits(type) && module_.type(type).scalar == 0) return 0;
+  if (variable.NumInOperands() > 1) return WordOf(variable, 1);
+  for (const Instruction* user : uses_.Of(variable.result_id())) {
+    if (user->opcode() == OpStore && IsFixedConstant(module_.definition(WordOf(*user, 1)))) {
+      return WordOf(*user, 1);
+    }
+  }
+  return module_.DeclareOnce(OpConstantNull, type, {});
+}
+
 bool Locals::IsSimpleUse(const Instruction& user, uint32_t pointer) {
   if (IsAccessChain(user)) return PartOf(user) && IsSimple(user.result_id());
   if (user.opcode() == OpStore) return WordOf(user, 1) != pointer;

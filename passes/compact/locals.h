@@ -24,11 +24,14 @@ class Locals {
   bool IsSimple(uint32_t pointer);
   // The part that an access chain leads to, if it is such a one.
   std::optional<Leaves::Part> PartOf(const Instruction& chain);
+  // A constant that the variable may as well start with, or 0 if it is too large for registers. For
+  // a table that is its content, so that drivers still find it constant.
+  uint32_t FirstValueOf(const Instruction& variable);
 
  private:
   bool IsSimpleUse(const Instruction& user, uint32_t pointer);
 
-  const Module& module_;
+  Module& module_;
   const CallGraph& graph_;
   Leaves& leaves_;
   Uses uses_;

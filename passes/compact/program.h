@@ -74,6 +74,9 @@ struct Program {
   std::vector<State> states;
   // The kernel's own, where cells cannot stand in for them.
   Code variables;
+  // What each variable is given before the loop. NVIDIA's compiler can lose a value that it keeps
+  // in registers if it is undefined when the loop begins.
+  std::vector<std::pair<uint32_t, uint32_t>> first_values;
   // Each copy of an instruction that has a name or decorations, with its original.
   std::vector<std::pair<uint32_t, uint32_t>> annotated_copies;
   // New variables that hold addresses, and so need a decoration of their own.

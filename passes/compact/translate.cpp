@@ -1,7 +1,7 @@
 #include "passes/compact/translate.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -52,6 +52,7 @@ class Translator {
   }
 
   void Run(uint32_t entry_point) {
+    SetFirstValuesOfGlobals(entry_point);
     scheduler_.BeginBlock();
     Frame frame = NewFrame(entry_point);
     Walk(frame, 0);
@@ -60,6 +61,28 @@ class Translator {
   }
 
  private:
+  void SetFirstValue(uint32_t id, const Instruction& model) {
+    if (const uint32_t value = locals_.FirstValueOf(model))
+      program_.first_values.emplace_back(id, value);
+  }
+
+  void SetFirstValuesOfGlobals(uint32_t entry_point) {
+    std::set<uint32_t> used;
+    for (const auto& [function, copies] : graph_.Copies(entry_point)) {
+      graph_.Find(function)->ForEachInst([&](const Instruction* instruction) {
+        if (IsDebugInformation(module_, *instruction)) return;
+        instruction->ForEachInId([&](const uint32_t* id) {
+          if (module_.TypeOf(*id).storage == spv::StorageClass::Private) used.insert(*id);
+        });
+      });
+    }
+    for (const uint32_t id : used) {
+      const Instruction& variable = module_.definition(id);
+      if (variable.opcode() == OpVariable && variable.NumInOperands() == 1)
+        SetFirstValue(id, variable);
+    }
+  }
+
   bool IsWorkgroupBarrier(const Instruction& instruction) const {
     return instruction.opcode() == OpControlBarrier &&
            module_.ConstantValue(WordOf(instruction, 0)) !=
@@ -188,6 +211,7 @@ class Translator {
       copy = Append(module_, program_.variables, OpVariable, variable.type_id(),
                     {WordOf(variable, 0)});
       program_.annotated_copies.emplace_back(copy, id);
+      SetFirstValue(copy, variable);
     }
     frame.values[id] = {scheduler_.Global(copy)};
     if (!is_initialized) return;

@@ -36,7 +36,8 @@ class Generator {
         "0;\n"
         "S s = S(x < v.z, v.zx, 2); double a[3] = {x, v.y, v.z};\n" +
             body +
-            "put(x); put(v); put(s.d); put(s.flag); put(a[n % 3]); put(global + (n + s.count));",
+            "put(x); put(v); put(s.d); put(s.flag); put(a[n % 3]); put(global); put(double(n + "
+            "s.count));",
         functions};
   }
 

@@ -228,6 +228,19 @@ TEST(Handles, OneThatIsLoadedFromAVariableKeepsItsValue) {
       testing::ElementsAre(120, 0));
 }
 
+// Without that, NVIDIA's compiler got 9 of 400 random programs wrong.
+TEST(Variables, ThatMayLiveInRegistersAreSetBeforeTheLoop) {
+  const Kernel kernel = {1, 1, R"(
+      double pair[2] = {arg(0), ballast(arg(0))};
+      global = pair[0];
+      put(weigh(pair[gl_LocalInvocationIndex % 2], global));)",
+                         std::string(kBallast) + "double global;"};
+  const std::string text = Disassemble(EmulateAsLoop(kernel.Compile()));
+  const std::string start = text.substr(0, text.find("OpLoopMerge"));
+  EXPECT_THAT(start, HasSubstr("OpStore %pair "));
+  EXPECT_THAT(start, HasSubstr("OpStore %global "));
+}
+
 TEST(Nesting, TooDeepForLavapipeIsLeftAsItIs) {
   std::string body = "double x = ballast(arg(0));";
   for (int i = 0; i < 80; ++i) body += "if (x < " + std::to_string(i) + ") put(x); else ";
