@@ -31,7 +31,7 @@ class Generator {
     }
     const std::string body = Block(4, 2, false);
     return {
-        3, 9,
+        3, 10,
         "dvec3 v = dvec3(arg(0), arg(1), arg(2)); double x = ballast(v.x); global = v.y; int n = "
         "0;\n"
         "S s = S(x < v.z, v.zx, 2); double a[3] = {x, v.y, v.z};\n" +
