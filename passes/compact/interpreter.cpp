@@ -122,8 +122,14 @@ class Interpreter {
     builder.AdoptVariables(std::move(program.variables));
     array_ = builder.NewVariable(
         module.Declare(OpTypeArray, 0, {leaves.pair_type(), module.WordConstant(slots_.count)}));
-    for (const auto& [variable, value] : program.first_values) builder.Store(variable, value);
-    if (slots_.count <= kMostSlotsInRegisters) builder.Store(array_, ZeroFor(array_));
+    for (const auto& [variable, value] : program.first_values) {
+      if (module.definition(value).opcode() == OpConstantNull) {
+        Clear(variable);
+      } else {
+        builder.Store(variable, value);
+      }
+    }
+    if (slots_.count <= kMostSlotsInRegisters) Clear(array_);
     for (const State& state : program.states) {
       for (const Transfer& store : state.stores) AddVariableIfNeeded(store.cell);
       for (const Transfer& load : state.loads) AddVariableIfNeeded(load.cell);
@@ -225,8 +231,17 @@ class Interpreter {
                         path);
   }
 
-  uint32_t ZeroFor(uint32_t variable) {
-    return module_.DeclareOnce(OpConstantNull, module_.TypeOf(variable).element, {});
+  // Part by part, since Apple's compilers have crashed on local constant arrays.
+  void Clear(uint32_t pointer) {
+    const uint32_t type = module_.TypeOf(pointer).element;
+    if (module_.type(type).scalar != 0) {
+      return builder_.Store(pointer, module_.DeclareOnce(OpConstantNull, type, {}));
+    }
+    uint32_t index = 0;
+    for (const uint32_t member : leaves_.MembersOf(type)) {
+      const uint32_t part_type = module_.PointerType(module_.TypeOf(pointer).storage, member);
+      Clear(builder_.Add(OpAccessChain, part_type, {pointer, module_.WordConstant(index++)}));
+    }
   }
 
   // See Program::first_values for why it is set.
@@ -237,7 +252,7 @@ class Interpreter {
     const uint32_t variable = variables_[cell] = builder_.NewVariable(type);
     if (module_.type(module_.WithoutArrays(type)).is_pointer())
       program_.pointer_variables.push_back(variable);
-    if (module_.type(type).scalar != 0) builder_.Store(variable, ZeroFor(variable));
+    if (module_.type(type).scalar != 0) Clear(variable);
     // An address has no null constant, and no cast from words before SPIR-V 1.5.
     if (module_.type(type).is_pointer() && module_.version() >= SPV_SPIRV_VERSION_WORD(1, 5)) {
       const uint32_t words = module_.DeclareOnce(OpConstantNull, leaves_.pair_type(), {});

@@ -24,7 +24,6 @@ bool Leaves::FitsOneCell(uint32_t id) const {
          (type.is_scalar() && (type.width == 32 || type.width == 64));
 }
 
-// None for what is not taken apart.
 Ids Leaves::MembersOf(uint32_t id) const {
   const Type& type = module_.type(id);
   if (type.opcode == OpTypeStruct) return OperandsOf(module_.definition(id));

@@ -35,6 +35,8 @@ class Leaves {
   Ids Of(const Ids& types);
   // Whether all of them fit cells.
   bool Fits(uint32_t type);
+  // None for what is not taken apart.
+  Ids MembersOf(uint32_t type) const;
   Part Locate(uint32_t type, const Ids& indices);
   // A word, a pair, or else the type itself.
   uint32_t CellType(uint32_t leaf) const;
@@ -50,7 +52,6 @@ class Leaves {
  private:
   bool FitsOneCell(uint32_t type) const;
   bool IsLeaf(uint32_t type) { return Of(type).size() == 1 && Of(type)[0] == type; }
-  Ids MembersOf(uint32_t type) const;
 
   Module& module_;
   uint32_t word_type_;

@@ -237,7 +237,7 @@ TEST(Variables, ThatMayLiveInRegistersAreSetBeforeTheLoop) {
                          std::string(kBallast) + "double global;"};
   const std::string text = Disassemble(EmulateAsLoop(kernel.Compile()));
   const std::string start = text.substr(0, text.find("OpLoopMerge"));
-  EXPECT_THAT(start, HasSubstr("OpStore %pair "));
+  EXPECT_THAT(start, HasSubstr(" %pair %uint_1\n"));
   EXPECT_THAT(start, HasSubstr("OpStore %global "));
 }
 
