@@ -13,13 +13,13 @@ namespace spirv_fix_f64 {
 namespace {
 
 bool IsKnown(std::string_view name) {
-  return name.empty() || std::ranges::count(kDeviceNames, name) != 0;
+  return name.empty() || name == kWebGpuDevice || std::ranges::count(kDeviceNames, name) != 0;
 }
 
 std::string Choices() {
   std::string choices = "choose one of";
   for (const std::string_view name : kDeviceNames) choices.append(" ").append(name);
-  return choices;
+  return choices.append(" ").append(kWebGpuDevice);
 }
 
 DeviceChoice AskVulkan() {

@@ -29,7 +29,9 @@ Request RequestOf(const Options& options) {
            .no_widen = options.no_widen,
            .only_illegal = options.only_illegal,
            .device = options.device,
-           .allow_int64 = options.allow_int64},
+           .allow_int64 = options.allow_int64,
+           .emulate_i64 = options.emulate_i64,
+           .allow_int64_atomics = options.allow_int64_atomics},
           options.emulate_f64 || HasFlag(options, kEmulateFlag)};
 }
 
@@ -127,7 +129,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   std::vector<std::string> flags = PassFlags(options, run_options);
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
-  if (!has_stock_passes && !result.emulated && result.fixed.empty()) {
+  const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
+  if (!has_stock_passes && !result.emulated && result.fixed.empty() && !is_for_webgpu) {
     result.words = input.words;
     return result;
   }

@@ -26,7 +26,8 @@ constexpr auto kDeviceHelp = [] {
     append(name);
     append(name == kDeviceNames[0] ? " (the default), " : ", ");
   }
-  append("or ");
+  append(kWebGpuDevice);
+  append(" or ");
   append(kAutoDevice);
   *end = '\0';
   return text;
@@ -71,11 +72,20 @@ constexpr OptionRow kOptions[] = {
      .set = TurnOn<&Options::allow_int64>,
      .variable = kInt64Variable,
      .c_flag = SPIRV_FIX_F64_ALLOW_INT64},
+    {.flag = "--allow-int64-atomics",
+     .help = "Use 64-bit atomics, which the program must enable",
+     .set = TurnOn<&Options::allow_int64_atomics>,
+     .c_flag = SPIRV_FIX_F64_ALLOW_INT64_ATOMICS},
     {.flag = kEmulateFlag,
      .help = "Compute doubles with 32-bit integers",
      .set = TurnOn<&Options::emulate_f64>,
      .variable = "SPIRV_FIX_F64_EMULATE",
      .c_flag = SPIRV_FIX_F64_EMULATE},
+    {.flag = "--emulate-i64",
+     .help = "Compute 64-bit integers with 32-bit ones",
+     .set = TurnOn<&Options::emulate_i64>,
+     .variable = "SPIRV_FIX_F64_EMULATE_I64",
+     .c_flag = SPIRV_FIX_F64_EMULATE_I64},
     {.flag = "--msl-version",
      .value_name = "X.Y",
      .help = "Metal language version",

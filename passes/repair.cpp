@@ -11,6 +11,7 @@
 #include "passes/lower.h"
 #include "passes/records.h"
 #include "passes/restore.h"
+#include "passes/webgpu/finish.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
 
@@ -80,16 +81,24 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   });
 }
 
-}  // namespace
-
-bool Repair(IRContext& context, const Request& request,
-            std::vector<SplitConstant>* split_constants) {
+bool RewriteAndCompact(IRContext& context, const Request& request,
+                       std::vector<SplitConstant>* split_constants) {
   const uint32_t first_own_id = context.module()->IdBound();
   if (!Rewrite(context, request, split_constants)) return false;
   // Values no longer hide in variables then, so a product with zero may have come to light.
   if (LimitInlining(context, request.target, first_own_id) && request.target.has_doubles) {
     Rewrite(context, request, split_constants);
   }
+  return true;
+}
+
+}  // namespace
+
+bool Repair(IRContext& context, const Request& request,
+            std::vector<SplitConstant>* split_constants) {
+  const bool changed = RewriteAndCompact(context, request, split_constants);
+  if (!request.target.is_webgpu) return changed;
+  webgpu::Finish(context);
   return true;
 }
 

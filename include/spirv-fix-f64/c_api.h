@@ -28,7 +28,9 @@ enum spirv_fix_f64_flag {
   SPIRV_FIX_F64_MSL_IOS = 32,
   SPIRV_FIX_F64_NO_WIDEN = 64,
   SPIRV_FIX_F64_ONLY_ILLEGAL = 128,
-  SPIRV_FIX_F64_ALLOW_INT64 = 256
+  SPIRV_FIX_F64_ALLOW_INT64 = 256,
+  SPIRV_FIX_F64_EMULATE_I64 = 512,
+  SPIRV_FIX_F64_ALLOW_INT64_ATOMICS = 1024
 };
 
 /* Zero or NULL gives a member its default. This struct never grows: a new option is a new flag, or

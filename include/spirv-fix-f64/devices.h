@@ -11,6 +11,10 @@ namespace spirv_fix_f64 {
 inline constexpr std::string_view kDeviceNames[] = {"generic", "nvidia",    "nvidia-datacenter",
                                                     "amd",     "amd-rdna3", "lavapipe"};
 
+// Not a driver: the output is for naga, which turns it into WGSL, MSL or HLSL. It implies both
+// emulations.
+inline constexpr std::string_view kWebGpuDevice = "webgpu";
+
 // fix() and check() take this for the `device` of the first of FindLocalGpus(). The passes do not.
 inline constexpr std::string_view kAutoDevice = "auto";
 

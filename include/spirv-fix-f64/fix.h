@@ -51,6 +51,10 @@ struct Options {
   std::string device = {};
   // The program enables shaderInt64, so the output may use it even if the input does not.
   bool allow_int64 = false;
+  // Compute 64-bit integers with 32-bit ones, so that the module needs no Int64.
+  bool emulate_i64 = false;
+  // The program enables shaderInt64 and 64-bit integer atomics, so atomics on doubles may use them.
+  bool allow_int64_atomics = false;
 };
 
 // An instruction that is wrong, or imprecise, on 64 bits.

@@ -21,6 +21,10 @@ struct LowerOptions {
   std::string device = {};
   // The program enables shaderInt64, so the output may use it even if the input does not.
   bool allow_int64 = false;
+  // Compute 64-bit integers with 32-bit ones, so that the module needs no Int64.
+  bool emulate_i64 = false;
+  // The program enables shaderInt64 and 64-bit integer atomics, so atomics on doubles may use them.
+  bool allow_int64_atomics = false;
 };
 
 // Replaces the instructions that SPIR-V forbids on 64 bits with valid arithmetic, and repairs what

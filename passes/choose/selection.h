@@ -12,7 +12,9 @@ struct Request {
   // Throws if the options name no device.
   Request(const LowerOptions& lower_options, bool emulate)
       : options(lower_options), target(TargetNamed(lower_options.device, !emulate)) {
-    target.may_use_int64 = options.allow_int64;
+    target.has_int64 &= !options.emulate_i64;
+    target.may_use_int64 = options.allow_int64 && target.has_int64;
+    target.may_use_int64_atomics = options.allow_int64_atomics && target.has_int64;
   }
 
   // Takes in what the module itself decides. Call it before the module is changed.

@@ -26,6 +26,7 @@ constexpr std::pair<std::string_view, Target> kTargets[] = {
     {"amd", {.fuses_fma = true}},
     {"amd-rdna3", {.fuses_fma = true, .has_slow_doubles = true}},
     {"lavapipe", {.splits_fma = true, .cuts_loops_short = true}},
+    {"webgpu", {.has_doubles = false, .has_int64 = false, .is_webgpu = true}},
 };
 
 }  // namespace
@@ -33,7 +34,7 @@ constexpr std::pair<std::string_view, Target> kTargets[] = {
 Target TargetNamed(std::string_view name, bool has_doubles) {
   std::string choices;
   for (auto [known, target] : kTargets) {
-    target.has_doubles = has_doubles;
+    target.has_doubles &= has_doubles;
     if (name == known || name.empty()) return target;
     choices.append(" ").append(known);
   }

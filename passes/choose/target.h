@@ -9,6 +9,10 @@ namespace spirv_fix_f64 {
 struct Target {
   // Without them, doubles are emulated on 32-bit integers.
   bool has_doubles = true;
+  // Without them, so are 64-bit integers.
+  bool has_int64 = true;
+  // The output goes through naga, and holds only what WGSL can express.
+  bool is_webgpu = false;
   // Each of these rules out a Fault: kDivision, kWholeNumbers and kSubnormals.
   bool divides_exactly = false;
   bool takes_numbers_apart = false;
@@ -28,6 +32,8 @@ struct Target {
   bool has_slow_doubles = false;
   // The user decides this one: 64-bit integers may be used even if the module has none.
   bool may_use_int64 = false;
+  // And this one: so may their atomics.
+  bool may_use_int64_atomics = false;
   // The module decides this one: a rounding mode of any width can reach doubles on AMD and Intel.
   bool rounds_to_nearest = true;
   // And this one: the kernel is so large that it will hold one copy of each routine, so each
