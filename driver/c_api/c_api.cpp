@@ -1,14 +1,21 @@
 #include "spirv-fix-f64/c_api.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "spirv-fix-f64/fix.h"
+#include "spirv-fix-f64/layer.h"
 #include "spirv-fix-f64/optimizer.h"
 #include "spirv-fix-f64/option_table.h"
+
+#ifdef __linux__
+#include <dlfcn.h>
+#endif
 
 namespace spirv_fix_f64 {
 namespace {
@@ -49,7 +56,8 @@ std::string NotesOnWhatIsLeft(const FixResult& result) {
 
 class OwningResult : public spirv_fix_f64_result {
  public:
-  explicit OwningResult(FixResult result) : spirv_fix_f64_result(), owned_(std::move(result)) {
+  explicit OwningResult(FixResult result, std::vector<layer::Variable> environment = {})
+      : spirv_fix_f64_result(), owned_(std::move(result)), environment_(std::move(environment)) {
     for (const std::string& note : owned_.notes) joined_notes_ += note + "\n";
     joined_notes_ += NotesOnWhatIsLeft(owned_);
     for (const Finding& found : owned_.fixed) {
@@ -59,6 +67,9 @@ class OwningResult : public spirv_fix_f64_result {
     }
     for (const spirv_fix_f64_finding& finding : findings_) finding_pointers_.push_back(&finding);
     for (const auto& [id, high_id] : owned_.split_constants) splits_.push_back({id, high_id});
+    for (const auto& [name, value] : environment_) {
+      variables_.push_back({name.c_str(), value.c_str()});
+    }
 
     error = OrNull(owned_.error);
     words = owned_.words.empty() ? nullptr : owned_.words.data();
@@ -72,10 +83,14 @@ class OwningResult : public spirv_fix_f64_result {
     split_constants = splits_.data();
     split_constant_count = splits_.size();
     unvalidated = OrNull(owned_.unvalidated);
+    variables = variables_.data();
+    variable_count = variables_.size();
   }
 
  private:
   FixResult owned_;
+  std::vector<layer::Variable> environment_;
+  std::vector<spirv_fix_f64_variable> variables_;
   std::string joined_notes_;
   std::vector<spirv_fix_f64_finding> findings_;
   std::vector<const spirv_fix_f64_finding*> finding_pointers_;
@@ -134,6 +149,37 @@ const spirv_fix_f64_result* Run(FixResult (*work)(std::span<const uint32_t>, con
   }
 }
 
+bool IsVulkanLoaded() {
+#ifdef __linux__
+  if (void* loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+    dlclose(loader);
+    return true;
+  }
+#endif
+  return false;
+}
+
+OwningResult* LayerEnvironment(const char* manifest, const char* const* flags) {
+  std::vector<std::string> words;
+  for (auto* flag = flags; flag != nullptr && *flag != nullptr; ++flag) words.emplace_back(*flag);
+  FixResult result;
+  std::vector<layer::Variable> environment;
+  try {
+    environment = layer::Environment(Text(manifest), words);
+  } catch (const std::runtime_error& error) {
+    result.error = error.what();
+  }
+  const auto is_set = [](const layer::Variable& variable) {
+    return Text(std::getenv(variable.name.c_str())) == variable.value;
+  };
+  if (!std::ranges::all_of(environment, is_set) && IsVulkanLoaded()) {
+    result.notes.emplace_back(
+        "Vulkan is already loaded, and an instance that exists stays as it is; enable the layer "
+        "before anything uses the GPU");
+  }
+  return new OwningResult(std::move(result), std::move(environment));
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64
 
@@ -145,6 +191,15 @@ const spirv_fix_f64_result* spirv_fix_f64_fix(const uint32_t* words, size_t word
 const spirv_fix_f64_result* spirv_fix_f64_check(const uint32_t* words, size_t word_count,
                                                 const spirv_fix_f64_options* options) {
   return spirv_fix_f64::Run(spirv_fix_f64::Check, words, word_count, options);
+}
+
+const spirv_fix_f64_result* spirv_fix_f64_layer_environment(const char* manifest,
+                                                            const char* const* flags) {
+  try {
+    return spirv_fix_f64::LayerEnvironment(manifest, flags);
+  } catch (...) {
+    return &spirv_fix_f64::kOutOfMemory;
+  }
 }
 
 void spirv_fix_f64_free(const spirv_fix_f64_result* result) {

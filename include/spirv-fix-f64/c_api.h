@@ -90,6 +90,11 @@ typedef struct spirv_fix_f64_split_constant {
   uint32_t high_id;
 } spirv_fix_f64_split_constant;
 
+typedef struct spirv_fix_f64_variable {
+  const char* name;
+  const char* value;
+} spirv_fix_f64_variable;
+
 /* Texts are UTF-8. All that a result points to lives until it is freed. Later versions may add
  * members at the end. */
 typedef struct spirv_fix_f64_result {
@@ -113,6 +118,9 @@ typedef struct spirv_fix_f64_result {
   size_t split_constant_count;
   /* The note that the module is newer than this build's validator, or NULL. */
   const char* unvalidated;
+  /* From spirv_fix_f64_layer_environment. */
+  const spirv_fix_f64_variable* variables;
+  size_t variable_count;
 } spirv_fix_f64_result;
 
 /* `options` may be NULL. Never returns NULL; free the result, also after an error. */
@@ -122,6 +130,13 @@ SPIRV_FIX_F64_API const spirv_fix_f64_result* spirv_fix_f64_fix(
 /* The same, but it only lists the findings, and gives no words. */
 SPIRV_FIX_F64_API const spirv_fix_f64_result* spirv_fix_f64_check(
     const uint32_t* words, size_t word_count, const spirv_fix_f64_options* options);
+
+/* The environment variables that turn the Vulkan layer on, as `spirv-fix-f64 run` sets them. The
+ * caller sets them before Vulkan starts; `notes` warns if it may have. `manifest` is the full path
+ * of VkLayer_spirv_fix_f64.json. `flags` are those of `run`, such as "--device=nvidia", in a list
+ * that ends with NULL, or NULL. */
+SPIRV_FIX_F64_API const spirv_fix_f64_result* spirv_fix_f64_layer_environment(
+    const char* manifest, const char* const* flags);
 
 /* Accepts NULL. */
 SPIRV_FIX_F64_API void spirv_fix_f64_free(const spirv_fix_f64_result* result);

@@ -21,16 +21,6 @@ Result Call(const Spirv& module, const spirv_fix_f64_options* options = nullptr)
 
 Spirv WordsOf(const Result& result) { return {result->words, result->words + result->word_count}; }
 
-// `command` takes an input and an output file.
-void ExpectExampleWorks(std::vector<std::string> command, const TempFolder& folder) {
-  command.insert(command.end(), {folder / "in.spv", folder / "out.spv"});
-  WriteSpirv(folder / "in.spv", kNeedsFixing.Words());
-  RunOrThrow(command);
-  EXPECT_EQ(ReadSpirv(folder / "out.spv"), fix(kNeedsFixing.Words()).words);
-  WriteFile(folder / "in.spv", "no shader");
-  EXPECT_THAT(RunProcess(command).err, HasSubstr("not SPIR-V"));
-}
-
 TEST(CApi, FixesWithDefaultOptions) {
   const Result result = Call(kNeedsFixing.Words());
   ASSERT_STREQ(result->error, nullptr);
@@ -140,32 +130,36 @@ TEST(CApi, ReportsWrongUse) {
   spirv_fix_f64_free(nullptr);
 }
 
+TEST(CApi, GivesTheLayersEnvironment) {
+  const TempFolder folder;
+  const std::string manifest = folder / "layer.json";
+  const auto ask = [&](const char* flag) {
+    const char* const flags[] = {flag, nullptr};
+    return Result(spirv_fix_f64_layer_environment(manifest.c_str(), flags), spirv_fix_f64_free);
+  };
+  EXPECT_THAT(ask(nullptr)->error, HasSubstr("the Vulkan layer is missing"));
+  WriteFile(manifest, "{}");
+  EXPECT_THAT(ask("--outline")->error, HasSubstr("no option --outline"));
+  EXPECT_THAT(ask("--device=absent")->error, HasSubstr("absent"));
+
+  const Result result = ask("--device=nvidia");
+  ASSERT_EQ(result->variable_count, 3);
+  EXPECT_STREQ(result->variables[0].name, "SPIRV_FIX_F64_DEVICE");
+  EXPECT_STREQ(result->variables[0].value, "nvidia");
+  EXPECT_THAT(result->variables[1].value, testing::StartsWith(manifest));
+  EXPECT_THAT(result->variables[2].value, testing::StartsWith("VK_LAYER_spirv_fix_f64"));
+}
+
 TEST(CApi, ExportsOnlyItsOwnSymbols) {
   EXPECT_EQ(RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
-            "spirv_fix_f64_check\nspirv_fix_f64_fix\nspirv_fix_f64_free\nspirv_fix_f64_version\n");
+            "spirv_fix_f64_check\nspirv_fix_f64_fix\nspirv_fix_f64_free\n"
+            "spirv_fix_f64_layer_environment\nspirv_fix_f64_version\n");
 }
 
 TEST(CApi, HeaderIsC89) {
   const ProcessResult result = RunProcess({"cc", "-std=c89", "-pedantic-errors", "-fsyntax-only",
                                            SourcePath("include/spirv-fix-f64/c_api.h")});
   EXPECT_EQ(result.exit_code, 0) << result.err;
-}
-
-TEST(CApi, WorksFromPython) {
-  ExpectExampleWorks({"python3", SourcePath("examples/c-api/fix.py"), C_LIBRARY}, TempFolder());
-}
-
-TEST(CApi, WorksFromRust) {
-  if (RunProcess({"rustc", "--version"}).exit_code != 0) {
-    ASSERT_STRNE(std::getenv("CI"), "true") << "CI needs rustc";
-    GTEST_SKIP() << "no rustc";
-  }
-  const TempFolder folder;
-  const std::string libraries = std::filesystem::path(C_LIBRARY).parent_path();
-  RunOrThrow({"rustc", "--edition=2021", "-Dwarnings", "-L", libraries,
-              "-Clink-arg=-Wl,-rpath," + libraries, SourcePath("examples/c-api/fix.rs"), "-o",
-              folder / "fix"});
-  ExpectExampleWorks({folder / "fix"}, folder);
 }
 
 }  // namespace

@@ -14,11 +14,10 @@
 #include <string>
 #include <vector>
 
-#include "spirv-fix-f64/devices.h"
+#include "spirv-fix-f64/layer.h"
 #include "spirv-fix-f64/text.h"
 #include "tools/cli/option_rows.h"
 #include "tools/cli/parse.h"
-#include "tools/layer/settings.h"
 
 #ifdef _WIN32
 #include <process.h>
@@ -35,8 +34,6 @@ namespace spirv_fix_f64 {
 namespace {
 
 #ifdef _WIN32
-
-constexpr char kListSeparator = ';';
 
 std::filesystem::path ExecutablePath() { return _pgmptr; }
 
@@ -58,8 +55,6 @@ void Become(std::span<char*> command) {
 
 #else
 
-constexpr char kListSeparator = ':';
-
 std::filesystem::path ExecutablePath() {
 #ifdef __APPLE__
   uint32_t size = 0;
@@ -79,11 +74,6 @@ void Become(std::span<char*> command) { execvp(command[0], command.data()); }
 
 #endif
 
-void PrependToVariable(const char* name, const std::string& item) {
-  const char* list = std::getenv(name);
-  SetVariable(name, list && *list ? item + kListSeparator + list : item);
-}
-
 // The loader skips a layer that it cannot find without a word, and the program computes garbage.
 std::string LayerFile(const char* relative) {
   const auto file = (ExecutablePath().parent_path() / relative).lexically_normal();
@@ -94,33 +84,11 @@ std::string LayerFile(const char* relative) {
   return file.string();
 }
 
-std::string Manifest() {
+void EnableLayer(std::span<const std::string> flags) {
   LayerFile(LAYER_LIBRARY);
-  std::string path = LayerFile(LAYER_MANIFEST);
-  if (path.find(kListSeparator) != std::string::npos) {
-    throw std::runtime_error(path + ": the Vulkan loader cannot take a path with '" +
-                             kListSeparator + "' in it");
+  for (const auto& [name, value] : layer::Environment(LayerFile(LAYER_MANIFEST), flags)) {
+    SetVariable(name.c_str(), value);
   }
-  return path;
-}
-
-// First in both lists, so that the layers after it, such as validation, see the fixed code. Some
-// loaders order layers as they find them, so the path is the manifest's and not its folder's.
-void EnableLayer() {
-  // The loader ignores the second variable when the first is set.
-  PrependToVariable(std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
-                    Manifest());
-  PrependToVariable("VK_INSTANCE_LAYERS", layer::kName);
-}
-
-// A mistyped value would otherwise show only as a refused shader, deep inside the program.
-void CheckOptions(Options options) {
-  // The layer asks about the device that the program opens.
-  if (options.device == kAutoDevice) options.device.clear();
-  const CheckResult result =
-      check(DecodeModule("OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450"),
-            options);
-  if (!result.ok()) throw std::runtime_error(result.error);
 }
 
 bool TakesValue(std::string_view flag) {
@@ -141,12 +109,12 @@ size_t CountFlags(std::span<char*> arguments) {
 }
 
 struct Flags {
-  Options options;
+  std::vector<std::string> for_layer;
   bool verbose = false;
 };
 
-// Sets the layer's variables. Returns nothing if the words only asked for help.
-std::optional<Flags> ApplyFlags(std::span<char*> words) {
+// Returns nothing if the words only asked for help.
+std::optional<Flags> ReadFlags(std::span<char*> words) {
   Flags flags;
   CLI::App app("Runs a Vulkan program with its shaders' doubles fixed.", "spirv-fix-f64 run");
   app.footer(
@@ -155,18 +123,19 @@ std::optional<Flags> ApplyFlags(std::span<char*> words) {
   for (const OptionRow& row : OptionTable()) {
     if (row.variable == nullptr) continue;
     AddOption(app, row, [&](const std::string& value) {
-      row.set(flags.options, value);
-      SetVariable(row.variable, value);
+      flags.for_layer.push_back(row.value_name == nullptr ? row.flag : row.flag + ("=" + value));
     });
   }
   app.get_option("--device")->description("Fix for this --device, in place of the layer's choice");
   app.add_flag_callback(
-         "--no-int64", [] { SetVariable(kInt64Variable, "0"); }, "Do not enable shaderInt64")
+         layer::kNoInt64Flag, [&] { flags.for_layer.emplace_back(layer::kNoInt64Flag); },
+         "Do not enable shaderInt64")
       ->excludes(app.get_option("--allow-int64")
                      ->description("Enable shaderInt64 on any device that has it"));
-  app.add_flag("--verbose", flags.verbose, "Say on standard error what the layer sees and fixes");
+  app.add_flag(layer::kVerboseFlag, flags.verbose,
+               "Say on standard error what the layer sees and fixes");
   if (!Parse(app, {words.begin(), words.end()}, "run --help")) return std::nullopt;
-  if (flags.verbose) SetVariable(layer::kVerboseVariable, "1");
+  if (flags.verbose) flags.for_layer.emplace_back(layer::kVerboseFlag);
   return flags;
 }
 
@@ -175,14 +144,13 @@ std::optional<Flags> ApplyFlags(std::span<char*> words) {
 int RunUnderLayer(std::span<char*> arguments) {
   // CLI11 never sees the command, whose words it would reinterpret.
   const std::span<char*> words = arguments.first(CountFlags(arguments));
-  const std::optional<Flags> flags = ApplyFlags(words);
+  const std::optional<Flags> flags = ReadFlags(words);
   if (!flags) return 0;
-  CheckOptions(flags->options);
   auto start = arguments.begin() + std::ssize(words);
   if (start != arguments.end() && std::string_view(*start) == "--") ++start;
   if (start == arguments.end()) throw std::runtime_error("nothing to run: give run -- COMMAND");
 
-  EnableLayer();
+  EnableLayer(flags->for_layer);
   // This process becomes the command, so nothing is left to report on it afterwards.
   if (flags->verbose) {
     std::fprintf(stderr,

@@ -6,11 +6,9 @@
 #include <string>
 
 #include "spirv-fix-f64/fix.h"
+#include "spirv-fix-f64/layer.h"
 
 namespace spirv_fix_f64::layer {
-
-inline constexpr char kName[] = "VK_LAYER_spirv_fix_f64";
-inline constexpr char kVerboseVariable[] = "SPIRV_FIX_F64_VERBOSE";
 
 struct Settings {
   Options options;
