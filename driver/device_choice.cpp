@@ -38,6 +38,10 @@ DeviceChoice AskVulkan() {
     choice.lack_of_doubles =
         "--device auto found " + gpu.name + ", which has no doubles; add --emulate-f64";
   }
+  if (!gpu.has_int64) {
+    choice.lack_of_int64 =
+        "--device auto found " + gpu.name + ", which has no 64-bit integers; add --emulate-i64";
+  }
   return choice;
 }
 

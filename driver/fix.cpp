@@ -13,6 +13,7 @@
 #include "ir/messages.h"
 #include "metal/msl.h"
 #include "passes/repair.h"
+#include "spirv-fix-f64/devices.h"
 #include "spirv-fix-f64/optimizer.h"
 #include "spirv-fix-f64/text.h"
 
@@ -118,11 +119,16 @@ std::vector<uint32_t> RunStockOptimizer(const spvtools::Optimizer& optimizer, co
   return WithLegalLineEnds(output);
 }
 
+bool MustEmulateIntegers(const Input& input, const Options& options) {
+  return input.summary.has_int64 && !RequestOf(options).target.has_int64;
+}
+
 // One trip through the passes.
 FixResult Transform(const Input& input, const Options& options, const Validator& validator,
                     bool emulate) {
   FixResult result;
   result.emulated = emulate && input.summary.has_doubles;
+  const bool emulates_any = result.emulated || MustEmulateIntegers(input, options);
   std::ranges::copy_if(input.findings, std::back_inserter(result.fixed), &Finding::is_selected);
 
   spvtools::OptimizerOptions run_options;
@@ -130,7 +136,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
   const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
-  if (!has_stock_passes && !result.emulated && result.fixed.empty() && !is_for_webgpu) {
+  if (!has_stock_passes && !emulates_any && result.fixed.empty() && !is_for_webgpu) {
     result.words = input.words;
     return result;
   }
@@ -165,6 +171,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
     result.words = loaded.Write();
   }
   CheckOutput(result.words, input, validator);
+  result.emulated_i64 =
+      emulates_any && input.summary.has_int64 && !Summarize(result.words).has_int64;
   result.changed = result.words != input.words;
   result.notes = std::move(messages.warnings);
   return result;
@@ -198,7 +206,8 @@ FixResult Fix(Words module, Options options) {
   const Validator validator(options);
   const Input input = Read(module, options);
   const bool emulate = !RequestOf(options).target.has_doubles;
-  if (input.summary.is_kernel && (emulate || options.msl)) {
+  const bool emulates_integers = MustEmulateIntegers(input, options);
+  if (input.summary.is_kernel && (emulate || emulates_integers || options.msl)) {
     throw std::runtime_error(
         "this is an OpenCL (Kernel) module, and emulation and Metal output need a Vulkan one; "
         "clspv makes that from the same OpenCL source");
@@ -207,11 +216,15 @@ FixResult Fix(Words module, Options options) {
     throw std::runtime_error(choice.lack_of_doubles);
   }
   bool is_valid = input.passed_validation;
-  if (options.skip_validation && (options.msl || (emulate && input.summary.has_doubles))) {
+  if (options.skip_validation &&
+      (options.msl || emulates_integers || (emulate && input.summary.has_doubles))) {
     is_valid = RequireValid(module, options).passed_validation;
   }
 
   FixResult result = Transform(input, options, validator, emulate);
+  if (!choice.lack_of_int64.empty() && input.summary.has_int64 && !result.emulated_i64) {
+    throw std::runtime_error(choice.lack_of_int64);
+  }
   if (options.msl) {
     Options metal = options;
     metal.allow_int64 = options.allow_int64 && HasInt64(*options.msl);
@@ -250,6 +263,9 @@ CheckResult Check(Words module, Options options) {
   if (result.has_doubles && RequestOf(options).target.has_doubles &&
       !choice.lack_of_doubles.empty()) {
     result.notes.push_back(choice.lack_of_doubles);
+  }
+  if (input.summary.has_int64 && !options.emulate_i64 && !choice.lack_of_int64.empty()) {
+    result.notes.push_back(choice.lack_of_int64);
   }
   AddNotes(input, result);
   return result;
@@ -301,7 +317,8 @@ CheckResult check(std::span<const uint32_t> module, const Options& options) {
 bool MayNeedFix(std::span<const uint32_t> module, const Options& options) {
   if (module.size() < kHeaderWords || module[0] != spv::MagicNumber) return false;
   const Summary summary = Summarize(module);
-  return summary.can_have_calls || (summary.has_doubles && options.emulate_f64);
+  return summary.can_have_calls || options.device == kWebGpuDevice ||
+         (summary.has_doubles && options.emulate_f64) || (summary.has_int64 && options.emulate_i64);
 }
 
 bool RunOptimizer(const spvtools::Optimizer& optimizer, std::span<const uint32_t> module,

@@ -20,7 +20,9 @@ class Scan {
     };
     summary.has_doubles |=
         (opcode == OpTypeFloat && is_64_bits) || is(OpCapability, spv::Capability::Float64);
-    has_64_bit_integers_ |= opcode == OpTypeInt && is_64_bits;
+    summary.has_int64 |= (opcode == OpTypeInt && is_64_bits) ||
+                         is(OpCapability, spv::Capability::Int64) ||
+                         is(OpCapability, spv::Capability::Int64Atomics);
     // Other capabilities imply Kernel, but OpenCL's modules all have its memory model.
     summary.is_kernel |=
         is(OpCapability, spv::Capability::Kernel) || is(OpMemoryModel, spv::MemoryModel::OpenCL);
@@ -30,7 +32,7 @@ class Scan {
       glsl_imports_.insert(words[1]);
     }
     if (!summary.can_have_calls && !summary.is_kernel &&
-        (summary.has_doubles || has_64_bit_integers_)) {
+        (summary.has_doubles || summary.has_int64)) {
       const bool is_glsl =
           opcode == OpExtInst && words.size() > 4 && glsl_imports_.contains(words[3]);
       summary.can_have_calls = CanBeInCall(opcode, is_glsl ? words[4] : 0, summary.has_doubles);
@@ -60,7 +62,6 @@ class Scan {
   }
 
   std::unordered_set<uint32_t> glsl_imports_;
-  bool has_64_bit_integers_ = false;
   bool has_memory_model_ = false;
   bool has_entry_point_ = false;
   bool may_lack_entry_point_ = false;

@@ -11,8 +11,9 @@ struct Summary {
   // If not, FindCalls() would find none.
   bool can_have_calls = false;
   bool is_kernel = false;
-  // The capability alone counts: a device without doubles refuses it, used or not.
+  // The capability alone counts: a device without the type refuses it, used or not.
   bool has_doubles = false;
+  bool has_int64 = false;
   // The first that SPIRV-Tools does not know, and the first that it knows only in part.
   std::string unknown_extension;
   std::string draft_extension;

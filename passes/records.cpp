@@ -160,6 +160,18 @@ void FinishRecords(Module& module) {
   emitter.Finish();
 }
 
+void DropRecords(Module& module, const std::function<bool(const Type&)>& changes) {
+  const std::unordered_set<uint32_t> identities = FindIdentities(module, Purity(module));
+  for (Instruction* call : module.instructions()) {
+    if (call->opcode() != OpFunctionCall || !identities.contains(WordOf(*call, 0))) continue;
+    const auto is_changed = [&](uint32_t id) { return changes(module.TypeOf(id)); };
+    if (ReadRecord(module, *call) != nullptr &&
+        std::ranges::any_of(OperandsOf(*call), is_changed)) {
+      TurnIntoCopy(*call, WordOf(*call, 1));
+    }
+  }
+}
+
 bool RestoreRecorded(Module& module, Request& request) {
   const Purity purity(module);
   const std::unordered_set<uint32_t> identities = FindIdentities(module, purity);

@@ -25,6 +25,10 @@ bool CanBeRecorded(const Module& module, const CallSite& call);
 // Turns the drafts, which are not valid SPIR-V, into calls.
 void FinishRecords(Module& module);
 
+// Leaves only the value of each record whose result or operand has a type that `changes`. Its
+// instruction would not fit the new type.
+void DropRecords(Module& module, const std::function<bool(const Type&)>& changes);
+
 // Turns each record back into its instruction, removes the code that had replaced that, and adapts
 // `request` to the module as it then is. Only emulation may follow. Returns whether there was any.
 bool RestoreRecorded(Module& module, Request& request);

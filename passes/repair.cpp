@@ -6,6 +6,7 @@
 
 #include "passes/as_written.h"
 #include "passes/compact/limit_inlining.h"
+#include "passes/emulate/carriers.h"
 #include "passes/emulate/emulate.h"
 #include "passes/fixed_mark.h"
 #include "passes/lower.h"
@@ -50,6 +51,11 @@ bool RestoreMeaning(Module& module, const Request& request) {
   return changed;
 }
 
+bool DropsIntegersWithDoubles(const Module& module, const Target& target) {
+  return !target.has_doubles && !target.may_use_int64 && !target.may_use_int64_atomics &&
+         emulate::IntegersOnlyCarryDoubles(module);
+}
+
 bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
   Module module(context);
   if (!edit(module)) return false;
@@ -57,13 +63,16 @@ bool Edit(IRContext& context, const std::function<bool(Module&)>& edit) {
   return true;
 }
 
-bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* split_constants) {
+// Adapts `request` to the module.
+bool RewriteDoubles(IRContext& context, Request& request,
+                    std::vector<SplitConstant>* split_constants) {
   Ids own_fmas;
   bool changed = Edit(context, [&](Module& module) {
     own_fmas = FixedMark(module).FindProgrammersFmas();
     request.AdaptTo(module);
     bool restored = RestoreMeaning(module, request);
     if (!request.target.has_doubles) restored |= RestoreRecorded(module, request);
+    if (DropsIntegersWithDoubles(module, request.target)) request.target.has_int64 = false;
     request.target.wants_plain_routines = WillBeLarge(module, request.target);
     if (!Lower(module, request) && !restored) return false;
     if (request.target.has_doubles) FixedMark::Mark(module, own_fmas);
@@ -81,10 +90,20 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
   });
 }
 
-bool RewriteAndCompact(IRContext& context, const Request& request,
+bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* split_constants) {
+  const bool changed = RewriteDoubles(context, request, split_constants);
+  if (request.target.has_int64) return changed;
+  return emulate::EmulateIntegers(context, request, split_constants) || changed;
+}
+
+bool RewriteAndCompact(IRContext& context, Request request,
                        std::vector<SplitConstant>* split_constants) {
   const uint32_t first_own_id = context.module()->IdBound();
   if (!Rewrite(context, request, split_constants)) return false;
+  // A kernel of emulated integers alone must suit the drivers that lack both types.
+  if (!request.target.has_int64 && !Module(context).Has(spv::Capability::Float64)) {
+    request.target.has_doubles = false;
+  }
   // Values no longer hide in variables then, so a product with zero may have come to light.
   if (LimitInlining(context, request.target, first_own_id) && request.target.has_doubles) {
     Rewrite(context, request, split_constants);

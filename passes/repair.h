@@ -14,9 +14,9 @@ class IRContext;
 
 namespace spirv_fix_f64 {
 
-// Widens and lowers, then emulates all doubles or only what the driver would get wrong. What the
-// host must then do differently goes to the context's consumer as warnings. Returns whether the
-// module changed.
+// Widens and lowers, then emulates all doubles or only what the driver would get wrong, and last
+// any 64-bit integers that the target lacks. What the host must then do differently goes to the
+// context's consumer as warnings. Returns whether the module changed.
 bool Repair(spvtools::opt::IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants);
 

@@ -83,7 +83,7 @@ typedef struct spirv_fix_f64_finding {
   uint32_t column;
 } spirv_fix_f64_finding;
 
-/* A specialization constant that was a double, and that emulation made two 32-bit constants of. */
+/* A specialization constant of 64 bits, which emulation made two 32-bit constants of. */
 typedef struct spirv_fix_f64_split_constant {
   /* Its SpecId, which now holds the low word. */
   uint32_t id;

@@ -137,6 +137,8 @@ struct FixResult {
   std::string unvalidated;
   // The findings that were left as they are.
   std::vector<Finding> left;
+  // Whether `words` had 64-bit integers that are now emulated.
+  bool emulated_i64 = false;
 };
 
 // `module` may be in either byte order.

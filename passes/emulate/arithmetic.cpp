@@ -2,6 +2,7 @@
 #include <tuple>
 #include <utility>
 
+#include "passes/emulate/integer.h"
 #include "passes/emulate/rules.h"
 
 namespace spirv_fix_f64::emulate {
@@ -61,13 +62,9 @@ void LoadExponent(const Rewrite& rewrite) {
   Doubles x = rewrite.Unpack(0);
   const auto exponents = rewrite.values.UnpackIntegers(rewrite.Argument(1), /*as_signed=*/true);
   for (size_t i = 0; i < x.size(); ++i) {
-    const auto [high, low] = exponents[i];
-    auto exponent = Signed(low);
-    if (rewrite.ArgumentType(1).width == 64) {
-      const auto saturated = (Signed(high) >> 31) ^ INT32_MAX;
-      exponent = Select(Signed(high) == exponent >> 31, exponent, saturated);
-    }
-    x[i] = Ldexp(x[i], exponent);
+    const I64 exponent = AsInteger(exponents[i]);
+    const bool is_wide = rewrite.ArgumentType(1).width == 64;
+    x[i] = Ldexp(x[i], is_wide ? SaturateToWord(exponent) : Signed(exponent[0]));
   }
   rewrite.Return(x);
 }

@@ -1,4 +1,4 @@
-// The rules that move doubles about without computing.
+// The rules that move numbers about without computing.
 #include "passes/emulate/rules.h"
 
 namespace spirv_fix_f64::emulate {
@@ -14,14 +14,14 @@ Doubles Concatenate(const Rewrite& rewrite, uint32_t count) {
 
 // A vector can be built from shorter vectors, but an array only from its elements.
 void Construct(const Rewrite& rewrite) {
-  if (!rewrite.result_type().is_double()) return;
+  if (!rewrite.module.subject().Is(rewrite.result_type())) return;
   rewrite.Return(Concatenate(rewrite, rewrite.ArgumentCount()));
 }
 
 // Through the components, so that constants fold and nothing is packed only to be unpacked.
 void Extract(const Rewrite& rewrite) {
   const Type& source = rewrite.ArgumentType(0);
-  if (!source.is_double()) return;
+  if (!rewrite.module.subject().Is(source)) return;
   uint32_t first = rewrite.Argument(1) * rewrite.module.type(source.element).size();
   if (rewrite.ArgumentCount() > 2) first += rewrite.Argument(2);
   rewrite.Return(rewrite.Unpack(0).Slice(first, rewrite.result_type().size()));
@@ -37,12 +37,15 @@ void Shuffle(const Rewrite& rewrite) {
   rewrite.Return(results);
 }
 
+// In these two, the index alone may be what is emulated.
 void ExtractDynamic(const Rewrite& rewrite) {
+  if (!rewrite.module.subject().Is(rewrite.result_type())) return CutToWords(rewrite, 1);
   const Doubles vector = rewrite.Unpack(0);
   rewrite.Return(Doubles{Choose(vector, rewrite.values.Index(rewrite.Argument(1)))});
 }
 
 void InsertDynamic(const Rewrite& rewrite) {
+  if (!rewrite.module.subject().Is(rewrite.result_type())) return CutToWords(rewrite, 2);
   Doubles vector = rewrite.Unpack(0);
   const F64 inserted = rewrite.Unpack(1)[0];
   const U32 index = rewrite.values.Index(rewrite.Argument(2));

@@ -31,10 +31,10 @@ Expressions FindExpressions(EmulatedModule& module) {
   Expressions expressions;
   for (const Instruction* global : module.globals()) {
     if (!spvOpcodeIsSpecConstant(global->opcode())) continue;
-    bool has_doubles = module.type(global->type_id()).holds_doubles;
+    bool has_numbers = module.subject().IsIn(global->type_id());
     bool has_expression = false;
     global->ForEachInId([&](const uint32_t* id) {
-      has_doubles |= module.TypeOf(*id).holds_doubles;
+      has_numbers |= module.subject().IsIn(module.TypeIdOf(*id));
       has_expression |= expressions.contains(*id);
     });
     bool computes = false;
@@ -42,7 +42,7 @@ Expressions FindExpressions(EmulatedModule& module) {
       const auto opcode = static_cast<spv::Op>(WordOf(*global, 0));
       computes = opcode != OpCompositeExtract && opcode != OpCompositeInsert;
     }
-    if (has_expression || (has_doubles && computes)) {
+    if (has_expression || (has_numbers && computes)) {
       expressions.emplace(global->result_id(), expressions.size());
     }
   }
@@ -162,7 +162,7 @@ void ComputeInFunction(EmulatedModule& module, Function& function, const Express
   });
 }
 
-// DebugGlobalVariable can describe only a variable or a literal, which a double no longer is.
+// DebugGlobalVariable can describe only a variable or a literal, which two words are not.
 void ForgetDebugValues(EmulatedModule& module) {
   constexpr uint32_t kValueOperand = 9;
   for (Instruction* variable : module.instructions()) {
@@ -171,7 +171,7 @@ void ForgetDebugValues(EmulatedModule& module) {
       continue;
     }
     const Instruction& value = module.definition(WordOf(debug, kValueOperand));
-    if (value.opcode() != OpSpecConstantOp && !module.type(value.type_id()).holds_doubles) continue;
+    if (value.opcode() != OpSpecConstantOp && !module.subject().IsIn(value.type_id())) continue;
     const Instruction* none =
         debug.InsertBefore(module.Make(OpExtInst, debug.type_id(),
                                        {debug.GetInOperand(0),
@@ -199,11 +199,13 @@ std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module) {
   };
 
   for (Instruction* constant : module.globals()) {
-    if (constant->opcode() != OpSpecConstant || constant->type_id() != module.double_type())
+    if (constant->opcode() != OpSpecConstant || !module.subject().IsIn(constant->type_id()))
       continue;
     Instruction* spec_id = module.FindDecoration(constant->result_id(), Decoration::SpecId);
     const auto literal = constant->GetInOperand(0);
-    if (module.Has(spv::Capability::Int64) || module.Has(spv::Capability::Int64Atomics)) {
+    // Where those integers are emulated too, that run splits it, so each id is split only once.
+    if (module.subject().is_doubles() &&
+        (module.Has(spv::Capability::Int64) || module.Has(spv::Capability::Int64Atomics))) {
       const uint32_t bits = module.Declare(OpSpecConstant, module.Int64Type(),
                                            {literal.words.begin(), literal.words.end()});
       MoveDecoration(module, spec_id, bits);
@@ -228,7 +230,7 @@ std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module) {
   for (const auto& [id, high_id] : high_ids) {
     split.push_back({id, high_id});
     module.TellHost("specialization constant " + std::to_string(id) +
-                    " is a double, and is now two 32-bit constants: to set it, give its " +
+                    " has 64 bits, and is now two 32-bit constants: to set it, give its " +
                     "VkSpecializationMapEntry a size of 4, and add one with constantID " +
                     std::to_string(high_id) + ", an offset 4 higher and a size of 4");
   }
@@ -250,16 +252,37 @@ void MoveConstantsIntoCode(EmulatedModule& module, Layouts& layouts) {
     }
     global->ForEachInId([&](const uint32_t* id) {
       if (!expressions.contains(*id)) return;
-      module.Refuse(*global, "it needs the constant " + module.Describe(*id) +
-                                 ", which is computed from doubles");
+      module.Refuse(
+          *global,
+          "it needs the constant " + module.Describe(*id) + ", which is computed from " +
+              module.subject().plural() +
+              "; set the specialization constants first, with --set-spec-const-default-value, "
+              "--freeze-spec-const and --fold-spec-const-op-composite");
     });
+  }
+}
+
+void CutLengthsToWords(EmulatedModule& module) {
+  for (Instruction* array : module.globals()) {
+    if (array->opcode() != OpTypeArray) continue;
+    const Instruction& length = module.definition(WordOf(*array, 1));
+    if (!module.subject().IsIn(length.type_id())) continue;
+    if (length.opcode() == OpSpecConstantComposite) {
+      array->SetInOperand(1, {WordOf(length, 0)});
+    } else if (length.opcode() == OpConstant &&
+               length.GetInOperand(0).AsLiteralUint64() >> 32 == 0) {
+      array->SetInOperand(1, {module.WordConstant(WordOf(length, 0))});
+    } else {
+      module.Refuse(*array,
+                    "its length is computed from 64-bit integers, or needs more than a word");
+    }
   }
 }
 
 void ReplaceLiterals(EmulatedModule& module) {
   if (module.doubles_are_int64()) return;
   for (Instruction* constant : module.globals()) {
-    if (constant->opcode() != OpConstant || constant->type_id() != module.double_type()) continue;
+    if (constant->opcode() != OpConstant || !module.subject().IsIn(constant->type_id())) continue;
     const auto words = constant->GetInOperand(0).words;
     constant->SetOpcode(OpConstantComposite);
     constant->SetInOperands(

@@ -1,4 +1,4 @@
-// Constants, specialization constants and initializers of doubles.
+// Constants, specialization constants and initializers of the emulated numbers.
 #pragma once
 
 #include <vector>
@@ -9,13 +9,16 @@
 
 namespace spirv_fix_f64::emulate {
 
-// Turns each specialization constant into a 64-bit integer if the module has those, and else into
-// two words. Returns the ones that the host must now set in halves.
+// Turns each specialization constant into two words, or a double into a 64-bit integer if the
+// module has those. Returns the ones that the host must now set in halves.
 std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module);
 
-// What a constant expression or an initializer cannot do to emulated doubles becomes code at the
+// What a constant expression or an initializer cannot do to emulated numbers becomes code at the
 // start of the functions that need it.
 void MoveConstantsIntoCode(EmulatedModule& module, Layouts& layouts);
+
+// Gives each array whose length is an emulated integer the low word of that.
+void CutLengthsToWords(EmulatedModule& module);
 
 // Turns each literal into two words. Nothing can fold them afterwards.
 void ReplaceLiterals(EmulatedModule& module);

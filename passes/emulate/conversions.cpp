@@ -1,32 +1,13 @@
-// The rules that convert or reinterpret doubles.
+// The rules that convert or reinterpret doubles and 64-bit integers.
 #include <algorithm>
 
 #include "passes/emulate/float_controls.h"
+#include "passes/emulate/integer.h"
 #include "passes/emulate/rules.h"
+#include "passes/rounding.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
-
-Rule FromIntegers(bool is_signed) {
-  return [is_signed](const Rewrite& rewrite) {
-    const bool is_wide = rewrite.ArgumentType(0).width == 64;
-    Doubles results;
-    for (const U64 x : rewrite.values.UnpackIntegers(rewrite.Argument(0), is_signed)) {
-      if (is_wide) {
-        results.push_back(is_signed ? FromInt64(x) : FromUint64(x));
-      } else {
-        results.push_back(is_signed ? FromInteger(Signed(x.low)) : FromInteger(x.low));
-      }
-    }
-    rewrite.Return(results);
-  };
-}
-
-void ToIntegers(const Rewrite& rewrite) {
-  Checked<U64> results;
-  for (const F64 x : rewrite.Unpack(0)) results.push_back(ToInt64(x));
-  rewrite.Return(rewrite.values.PackIntegers(rewrite.site.type_id(), results));
-}
 
 // Cuts toward zero, and sets the last bit if that lost anything. Rounding the result again, to 22
 // bits or fewer and in any direction, gives what rounding x itself would.
@@ -36,22 +17,59 @@ U32 ToFloatRoundedToOdd(F64 x) {
 }
 
 // The conversion stays, with its rounding mode and saturation, and takes a float instead.
-void ConvertToOtherEncoding(const Rewrite& rewrite) {
+void ConvertToOtherEncoding(const Rewrite& rewrite, const Doubles& components) {
   EmulatedModule& module = rewrite.module;
   Ids floats;
-  for (const F64 x : rewrite.Unpack(0)) {
+  for (const F64 x : components) {
     floats.push_back(module.Emit(OpBitcast, module.FloatType(), {IdOf(ToFloatRoundedToOdd(x))}));
   }
   const uint32_t type = module.TypeLike(rewrite.result_type(), module.FloatType());
+  rewrite.site.SetOpcode(OpFConvert);
   rewrite.site.SetInOperand(0, {rewrite.values.Compose(type, floats)});
 }
 
+void ReturnAsFloats(const Rewrite& rewrite, const Doubles& components) {
+  const Type& type = rewrite.result_type();
+  if (type.is_double()) return rewrite.Return(components);
+  if (type.encoding && type.width <= 16) return ConvertToOtherEncoding(rewrite, components);
+  rewrite.Return(Narrow(rewrite, rewrite.site.type_id(), components));
+}
+
 void ConvertWidth(const Rewrite& rewrite) {
-  if (rewrite.result_type().encoding && rewrite.result_type().width <= 16) {
-    return ConvertToOtherEncoding(rewrite);
-  }
-  if (rewrite.result_type().is_double()) return rewrite.Return(Widen(rewrite, rewrite.Argument(0)));
-  rewrite.Return(Narrow(rewrite, rewrite.site.type_id(), rewrite.Unpack(0)));
+  ReturnAsFloats(rewrite, Widen(rewrite, rewrite.Argument(0)));
+}
+
+Rule FromIntegers(bool is_signed) {
+  return [is_signed](const Rewrite& rewrite) {
+    const bool is_wide = rewrite.ArgumentType(0).width == 64;
+    const bool gives_doubles = rewrite.result_type().is_double();
+    if (gives_doubles && HasDirectedRounding(rewrite.module, 64)) {
+      rewrite.module.Refuse(rewrite.site,
+                            "it can only round to nearest; remove the rounding mode for 64 bits");
+    }
+    Doubles results;
+    for (U64 x : rewrite.values.UnpackIntegers(rewrite.Argument(0), is_signed)) {
+      if (!gives_doubles) x = BitsOf(CutForNarrowFloats(AsInteger(x), is_signed));
+      if (is_wide) {
+        results.push_back(is_signed ? FromInt64(x) : FromUint64(x));
+      } else {
+        results.push_back(is_signed ? FromInteger(Signed(x.low)) : FromInteger(x.low));
+      }
+    }
+    ReturnAsFloats(rewrite, results);
+  };
+}
+
+void ToIntegers(const Rewrite& rewrite) {
+  Checked<U64> results;
+  for (const F64 x : Widen(rewrite, rewrite.Argument(0))) results.push_back(ToInt64(x));
+  rewrite.Return(results);
+}
+
+Rule ResizeIntegers(bool is_signed) {
+  return [is_signed](const Rewrite& rewrite) {
+    rewrite.Return(rewrite.values.UnpackIntegers(rewrite.Argument(0), is_signed));
+  };
 }
 
 bool IsWords(const Type& type) { return type.width == 32 && !type.is_float && !type.is_signed; }
@@ -60,14 +78,8 @@ bool IsWords(const Type& type) { return type.width == 32 && !type.is_float && !t
 Doubles Reinterpret(const Rewrite& rewrite, uint32_t id) {
   EmulatedModule& module = rewrite.module;
   const Type& type = module.TypeOf(id);
-  if (type.is_double()) return rewrite.values.Unpack(id);
+  if (type.width == 64) return rewrite.values.Unpack(id);
   Doubles results;
-  if (type.width == 64) {
-    for (const U64 bits : rewrite.values.UnpackIntegers(id, /*as_signed=*/false)) {
-      results.push_back(AsDouble(bits));
-    }
-    return results;
-  }
   const auto count = static_cast<uint32_t>(
       std::min<uint64_t>(uint64_t{type.width} * type.rows / 32, 2 * kMaxComponents));
   if (!IsWords(type)) id = module.Emit(OpBitcast, module.WordsType(count), {id});
@@ -82,15 +94,11 @@ void Bitcast(const Rewrite& rewrite) {
   EmulatedModule& module = rewrite.module;
   const Type& type = rewrite.result_type();
   if (type.width == 0 || rewrite.ArgumentType(0).width == 0) {
+    if (!module.subject().is_doubles()) return CastAddress(rewrite);
     module.Refuse(rewrite.site, "it casts between a pointer and doubles");
   }
   const Doubles bits = Reinterpret(rewrite, rewrite.Argument(0));
-  if (type.is_double()) return rewrite.Return(bits);
-  if (type.width == 64) {
-    Checked<U64> integers;
-    for (const F64 x : bits) integers.push_back(BitsOf(x));
-    return rewrite.Return(rewrite.values.PackIntegers(rewrite.site.type_id(), integers));
-  }
+  if (type.width == 64) return rewrite.Return(bits);
   Ids words;
   for (const F64 x : bits) words.insert(words.end(), {IdOf(x.low), IdOf(x.high)});
   const uint32_t vector =
@@ -155,6 +163,8 @@ Rules ConversionRules() {
       {OpConvertFToS, ToIntegers},
       {OpConvertFToU, ToIntegers},
       {OpFConvert, ConvertWidth},
+      {OpSConvert, ResizeIntegers(/*is_signed=*/true)},
+      {OpUConvert, ResizeIntegers(/*is_signed=*/false)},
       {OpBitcast, Bitcast},
       {GLSLstd450PackDouble2x32, Bitcast},
       {GLSLstd450UnpackDouble2x32, Bitcast},

@@ -6,10 +6,13 @@
 //
 //   %parts = OpFunctionCall %pair %add %a_high %a_low %b_high %b_low
 //   %sum = OpCompositeConstruct %uvec2 %parts_low %parts_high
+//
+// A second run of the same steps, with other rules, does that for 64-bit integers.
 #include "passes/emulate/emulate.h"
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
@@ -27,12 +30,29 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-bool DeclaresFloat64(const spvtools::opt::IRContext& context) {
+constexpr spv::Capability kDoubleCapabilities[] = {spv::Capability::Float64};
+constexpr spv::Capability kIntegerCapabilities[] = {
+    spv::Capability::Int64, spv::Capability::Int64Atomics, spv::Capability::Int64ImageEXT};
+
+bool IsOneOf(const Instruction& capability, std::span<const spv::Capability> wanted) {
+  return capability.opcode() == OpCapability &&
+         std::ranges::count(wanted, spv::Capability(WordOf(capability, 0))) != 0;
+}
+
+bool Declares(const spvtools::opt::IRContext& context, std::span<const spv::Capability> wanted) {
   const auto all = context.capabilities();
-  return std::any_of(all.begin(), all.end(), [](const Instruction& capability) {
-    return capability.opcode() == OpCapability &&
-           spv::Capability(WordOf(capability, 0)) == spv::Capability::Float64;
-  });
+  return std::any_of(all.begin(), all.end(),
+                     [&](const Instruction& capability) { return IsOneOf(capability, wanted); });
+}
+
+void RemoveFeaturesOfIntegers(EmulatedModule& module) {
+  for (Instruction* feature : module.Preamble({OpCapability, OpExtension})) {
+    if (feature->opcode() == OpExtension ? TextOf(*feature, 0) == "SPV_EXT_shader_image_int64"
+                                         : IsOneOf(*feature, kIntegerCapabilities)) {
+      module.Remove(*feature);
+    }
+  }
+  module.ApplyEdits();
 }
 
 // Groups may give a target one decoration twice, which is invalid without them.
@@ -69,8 +89,11 @@ void RewriteFunctions(EmulatedModule& module, const Request& request, Values& va
   for (Function& function : module.functions()) {
     for (BasicBlock& block : function) {
       for (Instruction& site : block) {
+        // Nothing may come between a merge and its branch, so a switch is rewritten from there.
+        const bool is_merge = site.opcode() == OpSelectionMerge && site.NextNode() != nullptr;
+        Instruction& rewritten = is_merge ? *site.NextNode() : site;
         module.emitter().InsertBefore(block, site,
-                                      [&] { Apply({module, values, memory, math, site}); });
+                                      [&] { Apply({module, values, memory, math, rewritten}); });
       }
     }
     // A phi can name a pointer that comes after it.
@@ -82,17 +105,9 @@ void RewriteFunctions(EmulatedModule& module, const Request& request, Values& va
   }
 }
 
-}  // namespace
-
-bool Emulate(spvtools::opt::IRContext& context, const Request& request,
-             std::vector<SplitConstant>* split_constants) {
-  if (!DeclaresFloat64(context)) return false;
-  FlattenDecorationGroups(context);
-  EmulatedModule module(context, request.target);
-  CheckDeclarations(module);
-  CheckUnknownInstructions(module);
-  if (module.double_type() != 0) RequireRoundingToNearest(module);
-  RemoveFloat64Controls(module);
+void ReplaceNumbers(EmulatedModule& module, const Request& request,
+                    std::vector<SplitConstant>* split_constants) {
+  RemovePrecisionDecorations(module);
   module.ApplyEdits();
 
   Layouts layouts(module);
@@ -103,14 +118,45 @@ bool Emulate(spvtools::opt::IRContext& context, const Request& request,
   AssignInterfaceLayouts(module, memory);
   RewriteFunctions(module, request, values, memory);
 
+  CutLengthsToWords(module);
   ReplaceLiterals(module);
   ReplaceTypes(module, layouts);
   module.ApplyEdits();
   module.emitter().Finish();
   TidyDeclarations(module);
+  if (split_constants != nullptr) *split_constants = std::move(split);
+}
+
+}  // namespace
+
+bool Emulate(spvtools::opt::IRContext& context, const Request& request,
+             std::vector<SplitConstant>* split_constants) {
+  if (!Declares(context, kDoubleCapabilities)) return false;
+  FlattenDecorationGroups(context);
+  EmulatedModule module(context, request.target);
+  CheckDeclarations(module);
+  CheckUnknownInstructions(module);
+  if (module.double_type() != 0) RequireRoundingToNearest(module);
+  RemoveFloat64Controls(module);
+  ReplaceNumbers(module, request, split_constants);
   RemoveFeaturesOfDoubles(module);
   module.RenumberNewIds();
-  if (split_constants != nullptr) *split_constants = std::move(split);
+  return true;
+}
+
+bool EmulateIntegers(spvtools::opt::IRContext& context, Request request,
+                     std::vector<SplitConstant>* split_constants) {
+  if (!Declares(context, kIntegerCapabilities)) return false;
+  FlattenDecorationGroups(context);
+  // The conversions compute with doubles, which the device need not have.
+  request.target.has_doubles = false;
+  EmulatedModule module(context, request.target, Subject::Kind::kIntegers);
+  CheckDeclarations(module);
+  CheckUnknownInstructions(module);
+  DropRecords(module, [&](const Type& type) { return module.subject().Is(type); });
+  ReplaceNumbers(module, request, split_constants);
+  RemoveFeaturesOfIntegers(module);
+  module.RenumberNewIds();
   return true;
 }
 

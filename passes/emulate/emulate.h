@@ -12,6 +12,11 @@ namespace spirv_fix_f64::emulate {
 bool Emulate(spvtools::opt::IRContext& context, const Request& request,
              std::vector<SplitConstant>* split_constants);
 
+// Does the same for 64-bit integers, after any emulation of doubles. That has then split no
+// constant, since it turns them into 64-bit integers where a module has those.
+bool EmulateIntegers(spvtools::opt::IRContext& context, Request request,
+                     std::vector<SplitConstant>* split_constants);
+
 // For a target with doubles: the same rules, for just the instructions that its driver may get
 // wrong, and for math where it may not round to nearest. Returns whether there were any.
 bool EmulateUnreliable(spvtools::opt::IRContext& context, const Request& request);

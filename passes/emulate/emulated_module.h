@@ -1,6 +1,6 @@
 // The module under emulation, and what all parts of the pass share.
 //
-// Function bodies are rewritten first and declarations last. Until then the id of the double type
+// Function bodies are rewritten first and declarations last. Until then the id of an emulated type
 // already stands for its replacement, so new code builds a "double" from two words.
 //
 // For a target with doubles only some instructions are emulated, and all declarations stay.
@@ -12,6 +12,7 @@
 #include "ir/emitter.h"
 #include "ir/module.h"
 #include "passes/choose/target.h"
+#include "passes/emulate/subject.h"
 
 namespace spirv_fix_f64::emulate {
 
@@ -19,7 +20,8 @@ using enum spv::Op;
 
 class EmulatedModule : public Module {
  public:
-  EmulatedModule(spvtools::opt::IRContext& context, const Target& target);
+  EmulatedModule(spvtools::opt::IRContext& context, const Target& target,
+                 Subject::Kind kind = Subject::Kind::kDoubles);
 
   // The one whose emitter is current.
   static EmulatedModule& Current() {
@@ -27,6 +29,7 @@ class EmulatedModule : public Module {
   }
 
   const Target& target() const { return target_; }
+  const Subject& subject() const { return subject_; }
   Emitter& emitter() { return emitter_; }
   uint32_t Emit(spv::Op opcode, uint32_t type, const Ids& operands) {
     return emitter_.Emit(opcode, type, operands);
@@ -39,8 +42,10 @@ class EmulatedModule : public Module {
   uint32_t double_type() const { return double_type_; }
   // Atomics on doubles need them in one 64-bit integer, not in two words.
   bool doubles_are_int64() const { return doubles_are_int64_; }
-  // Whether a double is one 64-bit value, which is cast to its words.
-  bool doubles_are_whole() const { return doubles_are_int64_ || target_.has_doubles; }
+  // Whether a number of this type stays one 64-bit value, which is cast to its words.
+  bool IsWhole(const Type& type) const {
+    return type.width == 64 && (!subject_.Is(type) || doubles_are_int64_ || target_.has_doubles);
+  }
   uint32_t Int64Type() { return ScalarType(Scalar::kLong); }
   uint32_t FloatType() { return ScalarType(Scalar::kFloat); }
 
@@ -52,6 +57,7 @@ class EmulatedModule : public Module {
  private:
   const spvtools::MessageConsumer& consumer_;
   Target target_;
+  Subject subject_;
   Emitter emitter_;
   uint32_t double_type_ = 0;
   bool doubles_are_int64_ = false;

@@ -74,24 +74,22 @@ void RemoveFastMathDefaults(EmulatedModule& module) {
   }
 }
 
-// RelaxedPrecision means nothing on a double, but would cut its words to 16 bits.
-void RemoveDecorations(EmulatedModule& module) {
+}  // namespace
+
+void RemovePrecisionDecorations(EmulatedModule& module) {
   for (Instruction* annotation : module.decorations()) {
     const auto decoration = DecorationOf(*annotation);
     if (decoration != Decoration::RelaxedPrecision && decoration != Decoration::NoContraction &&
         decoration != Decoration::FPFastMathMode) {
       continue;
     }
-    if (module.type(module.TypeDescribedBy(*annotation)).holds_doubles) module.Remove(*annotation);
+    if (module.subject().IsIn(module.TypeDescribedBy(*annotation))) module.Remove(*annotation);
   }
 }
-
-}  // namespace
 
 void RemoveFloat64Controls(EmulatedModule& module) {
   RemoveWidthModes(module);
   RemoveFastMathDefaults(module);
-  RemoveDecorations(module);
 }
 
 Rounding RoundingOf(EmulatedModule& module, const Instruction& conversion, uint32_t width) {

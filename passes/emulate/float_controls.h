@@ -8,8 +8,11 @@
 
 namespace spirv_fix_f64::emulate {
 
-// Removes them, since a device without doubles supports none.
+// Removes the modes, since a device without doubles supports none.
 void RemoveFloat64Controls(EmulatedModule& module);
+
+// RelaxedPrecision means nothing on a 64-bit number, but would cut its words to 16 bits.
+void RemovePrecisionDecorations(EmulatedModule& module);
 
 // How `conversion` must round a double to `width` bits.
 Rounding RoundingOf(EmulatedModule& module, const Instruction& conversion, uint32_t width);

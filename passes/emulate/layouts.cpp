@@ -10,7 +10,7 @@ namespace {
 using enum Form::Kind;
 using spv::Decoration;
 
-constexpr uint32_t kDoubleBytes = 8;
+constexpr uint32_t kScalarBytes = 8;
 
 bool HasOffsets(Layout layout) {
   return layout == Layout::kBuffer || layout == Layout::kUniformBlock;
@@ -61,7 +61,8 @@ const Form* Layouts::UntypedForm(spv::StorageClass storage, uint32_t type) {
 
 const Form* Layouts::FormOf(uint32_t id, Layout layout, MatrixLayout matrix) {
   const Type& type = module_.type(id);
-  if (layout == Layout::kPrivate || !type.holds_double_vectors || module_.target().has_doubles) {
+  if (layout == Layout::kPrivate || !module_.subject().HasVectorsIn(id) ||
+      module_.target().has_doubles) {
     return nullptr;
   }
   if (type.is_vector()) return Vector(type.rows, layout);
@@ -73,8 +74,9 @@ const Form* Layouts::FormOf(uint32_t id, Layout layout, MatrixLayout matrix) {
   if (type.opcode == OpTypeMatrix) return &(forms_[key] = Matrix(type, layout, matrix));
   for (const Instruction* annotation : module_.annotations(id)) {
     if (annotation->opcode() == OpDecorateId) {
-      module_.Refuse(module_.definition(id),
-                     "an array with vectors of doubles needs a literal stride");
+      module_.Refuse(
+          module_.definition(id),
+          "an array with vectors of " + module_.subject().plural() + " needs a literal stride");
     }
   }
   return &(forms_[key] = Array(FormOf(type.element, layout, matrix), type.length,
@@ -86,7 +88,7 @@ const Form* Layouts::Vector(uint32_t components, Layout layout) {
   Form& form = entry->second;
   if (!is_new) return &form;
   if (layout == Layout::kBuffer) {
-    form = Array(nullptr, module_.WordConstant(components), kDoubleBytes, layout);
+    form = Array(nullptr, module_.WordConstant(components), kScalarBytes, layout);
     return &form;
   }
   form.components = components;
@@ -96,7 +98,8 @@ const Form* Layouts::Vector(uint32_t components, Layout layout) {
     return &form;
   }
   if (components < 2 || components > 4) {
-    module_.Refuse("a long vector of doubles", "it cannot be passed between stages");
+    module_.Refuse("a long vector of " + module_.subject().plural(),
+                   "it cannot be passed between stages");
   }
   form.kind = kLocations;
   const uint32_t location = module_.WordsType(4);
@@ -128,14 +131,14 @@ Form Layouts::Array(const Form* element, uint32_t length, uint32_t stride, Layou
     return {
         .kind = kLocationPairs, .type = module_.Declare(OpTypeArray, 0, operands), .parts = {part}};
   }
-  uint32_t element_type = element == nullptr ? module_.double_type() : element->type;
+  uint32_t element_type = element == nullptr ? module_.subject().scalar_type() : element->type;
   // Metal can pad a struct to the stride, but not an array, and each struct to one stride only.
   if (HasOffsets(layout) && element != nullptr && element->kind != kStruct) {
     const Ids members(MemberCount(element),
-                      element->kind == kMembers ? module_.double_type() : element_type);
+                      element->kind == kMembers ? module_.subject().scalar_type() : element_type);
     element_type = module_.Declare(OpTypeStruct, 0, members);
     for (uint32_t i = 0; i < members.size(); ++i) {
-      module_.Decorate(element_type, Decoration::Offset, i * kDoubleBytes, i);
+      module_.Decorate(element_type, Decoration::Offset, i * kScalarBytes, i);
     }
     part.member = 0;
   }
@@ -165,7 +168,7 @@ Form Layouts::Struct(uint32_t id, Layout layout) {
     form.parts.push_back({part, static_cast<uint32_t>(members.size())});
     members.insert(members.end(), MemberCount(part),
                    part == nullptr          ? type
-                   : part->kind == kMembers ? module_.double_type()
+                   : part->kind == kMembers ? module_.subject().scalar_type()
                                             : part->type);
   }
   form.type = module_.Declare(OpTypeStruct, 0, members);
@@ -191,12 +194,13 @@ void Layouts::CopyAnnotations(uint32_t type, const Form& form) {
     }
     const uint32_t count = MemberCount(part.form);
     if (count > 1 && annotation->opcode() == kOpMemberDecorateIdEXT) {
-      module_.Refuse(*annotation, "a vector of doubles in a uniform block needs a literal offset");
+      module_.Refuse(*annotation, "a vector of " + module_.subject().plural() +
+                                      " in a uniform block needs a literal offset");
     }
     for (uint32_t i = 0; i < count; ++i) {
       operands[1].words = {*part.member + i};
       if (decoration == Decoration::Offset) {
-        operands[3].words = {WordOf(*annotation, 3) + i * kDoubleBytes};
+        operands[3].words = {WordOf(*annotation, 3) + i * kScalarBytes};
       } else if (!decoration && count > 1) {
         const std::string name = annotation->GetInOperand(2).AsString() + "_" + std::to_string(i);
         operands[2].words = spvtools::utils::MakeVector(name);

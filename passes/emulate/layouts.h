@@ -1,4 +1,5 @@
-// How vectors and matrices of doubles lie in memory that the host or another stage sees.
+// How vectors and matrices of doubles lie in memory that the host or another stage sees. Those of
+// 64-bit integers lie in the same way.
 //
 // A double and its two words have one size and alignment, so only these types need thought. There
 // is no vector of six or eight words, an array cannot have a stride of 8 under std140, and only a

@@ -5,7 +5,8 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-std::vector<CallSite> FindMathCalls(const Module& module, const Request& request) {
+std::vector<CallSite> FindMathCalls(const EmulatedModule& module, const Request& request) {
+  if (!module.subject().is_doubles()) return {};
   std::vector<CallSite> calls = SelectCalls(module, request);
   std::erase_if(calls, [](const CallSite& call) {
     return call.reason != Reason::kIllegal || !std::holds_alternative<MathFunction>(call.function);
@@ -16,7 +17,7 @@ std::vector<CallSite> FindMathCalls(const Module& module, const Request& request
 
 }  // namespace
 
-MathCalls::MathCalls(const Module& module, const Request& request)
+MathCalls::MathCalls(const EmulatedModule& module, const Request& request)
     : calls_(FindMathCalls(module, request)), chooser_(module, calls_, request) {
   for (const CallSite& call : calls_) by_result_[call.result->result_id()] = &call;
 }

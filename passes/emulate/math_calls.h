@@ -13,7 +13,7 @@ namespace spirv_fix_f64::emulate {
 
 class MathCalls {
  public:
-  MathCalls(const Module& module, const Request& request);
+  MathCalls(const EmulatedModule& module, const Request& request);
 
   bool Has(const Instruction& site) const { return by_result_.contains(site.result_id()); }
   Doubles Emit(const Instruction& site, Values& values) const;

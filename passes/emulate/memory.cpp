@@ -41,13 +41,14 @@ Operands Without(Operands access, spv::MemoryAccessMask bit) {
 // place, and below the top level it then indexes that with computed indices. SwiftShader runs the
 // same pass, and crashes. A vector of doubles is an array now, and in a uniform block a struct. The
 // pass leaves alone what OpInBoundsAccessChain leads into, and a local has no defined outside.
-spv::Op ChainOpcode(const Module& module, const Place& place) {
+spv::Op ChainOpcode(const EmulatedModule& module, const Place& place) {
   if (place.root_type != 0) return OpUntypedAccessChainKHR;
-  const Type& root = module.type(module.TypeOf(place.root).element);
+  const uint32_t root = module.TypeOf(place.root).element;
   const bool is_local =
       place.storage == spv::StorageClass::Function || place.storage == spv::StorageClass::Private;
-  return is_local && root.holds_double_vectors && !root.is_vector() ? OpInBoundsAccessChain
-                                                                    : OpAccessChain;
+  return is_local && module.subject().HasVectorsIn(root) && !module.type(root).is_vector()
+             ? OpInBoundsAccessChain
+             : OpAccessChain;
 }
 
 Operands ChainOperands(const Place& place) {
@@ -56,6 +57,25 @@ Operands ChainOperands(const Place& place) {
 }
 
 }  // namespace
+
+std::optional<ChainShape> ShapeOfChain(spv::Op opcode) {
+  switch (opcode) {
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+      return ChainShape{.is_untyped = false, .has_element = false};
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain:
+      return ChainShape{.is_untyped = false, .has_element = true};
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+      return ChainShape{.is_untyped = true, .has_element = false};
+    case OpUntypedPtrAccessChainKHR:
+    case OpUntypedInBoundsPtrAccessChainKHR:
+      return ChainShape{.is_untyped = true, .has_element = true};
+    default:
+      return std::nullopt;
+  }
+}
 
 void Memory::Assign(Instruction& variable, Layout layout) {
   const uint32_t id = variable.result_id();
@@ -78,10 +98,11 @@ void Memory::AssignIfUniformBlock(Instruction& origin) {
 bool Memory::IsTracked(uint32_t pointer) const {
   if (places_.contains(pointer)) return true;
   const Type& type = module_.TypeOf(pointer);
-  const Type& pointee = module_.type(type.element);
+  const Subject& subject = module_.subject();
   // Atomics have to find the variable behind a pointer.
   return type.opcode == OpTypePointer &&
-         (module_.doubles_are_int64() ? pointee.holds_doubles : pointee.holds_double_vectors);
+         (module_.doubles_are_int64() ? subject.IsIn(type.element)
+                                      : subject.HasVectorsIn(type.element));
 }
 
 bool Memory::HasForm(uint32_t pointer, uint32_t type) {
@@ -96,8 +117,8 @@ Place Memory::PlaceOf(uint32_t pointer, uint32_t type) {
     if (!is_untyped || found->second.type == type) return found->second;
     if (IsVirtual(pointer)) {
       module_.Refuse(module_.definition(pointer),
-                     "it points into a matrix or vector of doubles "
-                     "that has a layout of its own, and is used as a pointer to another type");
+                     "it points into a matrix or vector of " + module_.subject().plural() +
+                         " that has a layout of its own, and is used as a pointer to another type");
     }
   }
   if (is_untyped) return UntypedPlace(pointer, type);
@@ -129,24 +150,17 @@ Place Memory::UntypedPlace(uint32_t pointer, uint32_t type) {
 bool Memory::Rewrite(Instruction& instruction) {
   if (instruction.opcode() == kOpBufferPointerEXT) AssignIfUniformBlock(instruction);
   const auto id = [&](uint32_t i) { return WordOf(instruction, i); };
+  if (const auto shape = ShapeOfChain(instruction.opcode())) {
+    const bool changes = shape->is_untyped
+                             ? module_.subject().HasVectorsIn(id(0)) || IsVirtual(id(1))
+                             : IsTracked(id(0));
+    if (changes) RewriteChain(instruction, *shape);
+    return changes;
+  }
   switch (instruction.opcode()) {
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain:
-      if (!IsTracked(id(0))) return false;
-      RewriteChain(instruction);
-      return true;
     case OpCopyObject:
       if (!IsTracked(id(0))) return false;
       FinishChain(instruction, places_.contains(id(0)) ? places_[id(0)] : PlaceOf(id(0)));
-      return true;
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpUntypedPtrAccessChainKHR:
-    case OpUntypedInBoundsPtrAccessChainKHR:
-      if (!module_.type(id(0)).holds_double_vectors && !IsVirtual(id(1))) return false;
-      RewriteChain(instruction);
       return true;
     case OpLoad:
       if (!HasForm(id(0), instruction.type_id())) return false;
@@ -187,19 +201,17 @@ bool Memory::RewriteLength(Instruction& length) {
   return true;
 }
 
-void Memory::RewriteChain(Instruction& chain) {
+void Memory::RewriteChain(Instruction& chain, ChainShape shape) {
   const spv::Op opcode = chain.opcode();
-  const bool is_untyped = module_.type(chain.type_id()).opcode == OpTypeUntypedPointerKHR;
-  const bool has_element = opcode == OpPtrAccessChain || opcode == OpInBoundsPtrAccessChain ||
-                           opcode == OpUntypedPtrAccessChainKHR ||
-                           opcode == OpUntypedInBoundsPtrAccessChainKHR;
+  const auto [is_untyped, has_element] = shape;
   uint32_t next = 0;
   const uint32_t base_type = is_untyped ? WordOf(chain, next++) : 0;
   const uint32_t base = WordOf(chain, next++);
   Place place =
       is_untyped && !IsVirtual(base) ? UntypedPlace(base, base_type) : PlaceOf(base, base_type);
   if (is_untyped && place.type != base_type) {
-    module_.Refuse(chain, "it reads a matrix or vector of doubles as another type");
+    module_.Refuse(
+        chain, "it reads a matrix or vector of " + module_.subject().plural() + " as another type");
   }
   if (has_element) {
     if (IsVirtual(base)) module_.Refuse(chain, "its base points into a matrix of doubles");
@@ -301,7 +313,7 @@ void Memory::Enter(Place& place, const Form::Part& part) {
 Place Memory::Component(Place place, uint32_t index) {
   place.pending = 0;
   place = Step(std::move(place), module_.WordConstant(index));
-  place.type = module_.double_type();
+  place.type = module_.subject().scalar_type();
   return place;
 }
 
@@ -334,7 +346,7 @@ std::optional<uint32_t> Memory::PartCount(uint32_t id) const {
 // More than kMaxAccesses if a length is not known.
 uint64_t Memory::AccessCount(uint32_t id) {
   const Type& type = module_.type(id);
-  if (!type.holds_double_vectors) return 1;
+  if (!module_.subject().HasVectorsIn(id)) return 1;
   if (const auto found = access_counts_.find(id); found != access_counts_.end()) {
     return found->second;
   }
@@ -350,8 +362,9 @@ uint64_t Memory::AccessCount(uint32_t id) {
 
 void Memory::RequireWholeAccess(const Instruction& site, uint32_t type) {
   if (AccessCount(type) <= kMaxAccesses) return;
-  module_.Refuse(site, "it copies a whole array of vectors of doubles that has a specialized " +
-                           ("length or over " + std::to_string(kMaxAccesses)) +
+  module_.Refuse(site, "it copies a whole array of vectors of " + module_.subject().plural() +
+                           " that has a specialized length or over " +
+                           std::to_string(kMaxAccesses) +
                            " components; copy the elements in a loop");
 }
 
@@ -370,7 +383,7 @@ uint32_t Memory::Load(const Place& place, const Operands& access) {
         OpLoad, place.type,
         Concatenate({Address(place, place.type)}, AccessFor(access, place.type)));
   }
-  if (place.type != module_.double_type()) {
+  if (!module_.type(place.type).is_scalar()) {
     Ids parts(*PartCount(place.type));
     for (uint32_t i = 0; i < parts.size(); ++i) {
       parts[i] = Load(Step(place, module_.WordConstant(i)), access);
@@ -404,7 +417,8 @@ void Memory::Store(const Instruction& site, uint32_t pointer, uint32_t value, ui
        module_.HasStage(MeshNV))) {
     module_.Refuse(site,
                    "it stores to a computed component of an output that invocations share; store "
-                   "the whole vector of doubles, or use an array");
+                   "the whole vector of " +
+                       module_.subject().plural() + ", or use an array");
   }
   RequireWholeAccess(site, place.type);
   Store(place, value, access);
@@ -417,7 +431,7 @@ void Memory::Store(const Place& place, uint32_t value, const Operands& access) {
         Concatenate({Address(place, place.type), value}, AccessFor(access, place.type)));
     return;
   }
-  if (place.type != module_.double_type()) {
+  if (!module_.type(place.type).is_scalar()) {
     for (uint32_t i = 0; i < *PartCount(place.type); ++i) {
       const Place part = Step(place, module_.WordConstant(i));
       Store(part, module_.Emit(OpCompositeExtract, part.type, {value, i}), access);

@@ -1,4 +1,4 @@
-// Access chains, loads, stores and copies of memory that holds vectors of doubles.
+// Access chains, loads, stores and copies of memory that holds emulated vectors.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +34,15 @@ struct Place {
   uint32_t pending = 0;
 };
 
+// An untyped access chain has a type before its base. One with an element steps its base first.
+struct ChainShape {
+  bool is_untyped;
+  bool has_element;
+};
+
+// Nothing if it is no access chain.
+std::optional<ChainShape> ShapeOfChain(spv::Op opcode);
+
 class Memory {
  public:
   Memory(EmulatedModule& module, Values& values, Layouts& layouts)
@@ -58,7 +67,7 @@ class Memory {
  private:
   bool IsTracked(uint32_t pointer) const;
   bool HasForm(uint32_t pointer, uint32_t type);
-  void RewriteChain(Instruction& chain);
+  void RewriteChain(Instruction& chain, ChainShape shape);
   void FinishChain(Instruction& chain, Place place);
   void RewriteLoad(Instruction& load);
   bool RewriteCopy(Instruction& copy);

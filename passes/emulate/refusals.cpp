@@ -10,25 +10,28 @@ constexpr uint32_t kMaxTypeDepth = 255;
 
 void CheckType(const EmulatedModule& module, const Instruction& declaration) {
   const Type& type = module.type(declaration.result_id());
-  if (!type.holds_doubles) return;
-  if (type.is_opaque) module.Refuse(declaration, "it cannot hold emulated doubles");
+  const Subject& subject = module.subject();
+  if (!subject.IsIn(declaration.result_id())) return;
+  if (type.is_opaque) module.Refuse(declaration, "it cannot hold emulated " + subject.plural());
   if (type.depth > kMaxTypeDepth) {
     module.Refuse(declaration, "it is nested over " + std::to_string(kMaxTypeDepth) + " deep");
   }
-  if (type.is_double() && type.rows == 0) {
+  if (subject.Is(type) && type.rows == 0) {
     module.Refuse(declaration,
                   "its length is a specialization constant; set that first, with "
                   "--set-spec-const-default-value and --freeze-spec-const");
   }
-  if (type.is_double() && (type.rows > kMaxComponents || type.columns == 0 || type.columns > 4)) {
-    module.Refuse(declaration, "it has more than " + std::to_string(kMaxComponents) + " doubles");
+  if (subject.Is(type) && (type.rows > kMaxComponents || type.columns == 0 || type.columns > 4)) {
+    module.Refuse(declaration,
+                  "it has more than " + std::to_string(kMaxComponents) + " " + subject.plural());
   }
 }
 
 // Whether the id is a type, a value or a pointer that emulation changes.
-bool IsOfDoubles(const Module& module, uint32_t id) {
-  const Type& type = module.type(id).opcode != OpNop ? module.type(id) : module.TypeOf(id);
-  return type.holds_doubles || (type.is_pointer() && module.type(type.element).holds_doubles);
+bool IsChanged(const EmulatedModule& module, uint32_t id) {
+  if (module.type(id).opcode == OpNop) id = module.TypeIdOf(id);
+  const Type& type = module.type(id);
+  return module.subject().IsIn(type.is_pointer() ? type.element : id);
 }
 
 }  // namespace
@@ -41,8 +44,10 @@ void CheckDeclarations(const EmulatedModule& module) {
     CheckType(module, *global);
     const Type& pointer = module.type(global->type_id());
     if (global->opcode() == OpVariable && pointer.storage == spv::StorageClass::UniformConstant &&
-        module.type(pointer.element).holds_doubles) {
-      module.Refuse(*global, "OpenGL sets it with glUniform*d; move it into a uniform block");
+        module.subject().IsIn(pointer.element)) {
+      module.Refuse(
+          *global,
+          "OpenGL sets it with a glUniform call for 64 bits; move it into a uniform block");
     }
   }
 }
@@ -50,9 +55,10 @@ void CheckDeclarations(const EmulatedModule& module) {
 void CheckUnknownInstructions(const EmulatedModule& module) {
   for (const Instruction* instruction : module.instructions()) {
     for (const uint32_t word : UnknownWordsOf(*instruction)) {
-      if (!IsOfDoubles(module, word)) continue;
+      if (!IsChanged(module, word)) continue;
       module.Refuse(*instruction, "this build does not know its operands, and one may be " +
-                                      module.Describe(word) + ", which holds doubles; " +
+                                      module.Describe(word) + ", which holds " +
+                                      module.subject().plural() + "; " +
                                       std::string(kRebuildAdvice));
     }
   }

@@ -5,10 +5,10 @@
 
 namespace spirv_fix_f64::emulate {
 
-// Refuses OpenCL modules, and the types and variables that cannot hold words for doubles.
+// Refuses OpenCL modules, and the types and variables that cannot hold words for the numbers.
 void CheckDeclarations(const EmulatedModule& module);
 
-// Refuses those that may use doubles. The others are as right afterwards as before.
+// Refuses those that may use the numbers. The others are as right afterwards as before.
 void CheckUnknownInstructions(const EmulatedModule& module);
 
 }  // namespace spirv_fix_f64::emulate

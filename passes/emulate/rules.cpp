@@ -5,16 +5,18 @@
 namespace spirv_fix_f64::emulate {
 namespace {
 
-const Rules& AllRules() {
-  static const Rules kRules = [] {
-    Rules rules;
-    for (const auto make : {ArithmeticRules, AtomicRules, CompositeRules, ConversionRules,
-                            GeometryRules, SubgroupRules}) {
-      rules.merge(make());
-    }
-    return rules;
-  }();
-  return kRules;
+Rules Merged(std::initializer_list<Rules (*)()> tables) {
+  Rules rules;
+  for (const auto make : tables) rules.merge(make());
+  return rules;
+}
+
+const Rules& RulesFor(const Subject& subject) {
+  static const Rules kForDoubles = Merged({ArithmeticRules, AtomicRules, CompositeRules,
+                                           ConversionRules, GeometryRules, SubgroupRules});
+  static const Rules kForIntegers = Merged({CompositeRules, ConversionRules, IntegerArithmeticRules,
+                                            IntegerOperandRules, IntegerSubgroupRules});
+  return subject.is_doubles() ? kForDoubles : kForIntegers;
 }
 
 Operation OperationOf(const EmulatedModule& module, const Instruction& instruction) {
@@ -56,6 +58,11 @@ void Rewrite::Return(const Doubles& components) const {
   Return(packed);
 }
 
+void Rewrite::Return(const Checked<U64>& components) const {
+  if (module.subject().Is(result_type())) return Return(AsDoubles(components));
+  Return(values.PackIntegers(site.type_id(), components));
+}
+
 void Rewrite::Return(const Expressions& components) const {
   if (!values.IsIntermediate(site.result_id())) return Return(Emit(components));
   values.Defer(site.result_id(), components);
@@ -71,30 +78,34 @@ void Rewrite::Return(const std::vector<Flag>& components) const {
 void ApplyRule(const Rewrite& rewrite) {
   EmulatedModule& module = rewrite.module;
   Instruction& site = rewrite.site;
+  const Subject& subject = module.subject();
+  if (!subject.is_doubles()) CutIndicesToWords(rewrite);
   if (!module.target().has_doubles && rewrite.memory.Rewrite(site)) return;
 
-  bool has_doubles = rewrite.result_type().is_double();
+  bool has_numbers = subject.Is(rewrite.result_type());
   bool has_virtual_pointer = false;
   site.ForEachInId([&](const uint32_t* id) {
-    has_doubles |= module.TypeOf(*id).is_double();
+    has_numbers |= subject.Is(module.TypeOf(*id));
     has_virtual_pointer |= rewrite.memory.IsVirtual(*id);
   });
   if (IsDescription(module, site)) {
     if (has_virtual_pointer) module.Remove(site);
     return;
   }
-  if (!has_doubles && !has_virtual_pointer) return;
+  if (!has_numbers && !has_virtual_pointer) return;
 
   if (rewrite.math.Has(site)) return rewrite.Return(rewrite.math.Emit(site, rewrite.values));
 
   const Operation operation = OperationOf(module, site);
   if (has_virtual_pointer && operation != GLSLstd450Modf && operation != GLSLstd450Frexp) {
-    module.Refuse(site,
-                  "it needs a pointer to a matrix or vector of doubles that has a layout of "
-                  "its own; pass the value, or a pointer to the enclosing struct");
+    module.Refuse(
+        site,
+        "it needs a pointer to a matrix or vector of " + subject.plural() +
+            " that has a layout of its own; pass the value, or a pointer to the enclosing struct");
   }
-  const auto rule = AllRules().find(operation);
-  if (rule == AllRules().end()) module.Refuse(site, "it has no emulation on doubles");
+  const Rules& rules = RulesFor(subject);
+  const auto rule = rules.find(operation);
+  if (rule == rules.end()) module.Refuse(site, "it has no emulation on " + subject.plural());
   rule->second(rewrite);
 }
 

@@ -1,4 +1,5 @@
-// The table that says how each instruction on doubles is replaced. What it lacks is refused.
+// The tables that say how each instruction on doubles or on 64-bit integers is replaced. What they
+// lack is refused.
 #pragma once
 
 #include <spirv/unified1/AMD_shader_ballot.h>
@@ -47,6 +48,7 @@ struct Rewrite {
 
   void Return(uint32_t id) const;
   void Return(const Doubles& components) const;
+  void Return(const Checked<U64>& components) const;
   void Return(const Expressions& components) const;
   void Return(const std::vector<Flag>& components) const;
 
@@ -64,16 +66,29 @@ using Rules = std::map<Operation, Rule>;
 
 Rules ArithmeticRules();
 Rules AtomicRules();
-Rules CompositeRules();
-Rules ConversionRules();
 Rules GeometryRules();
 Rules SubgroupRules();
+
+Rules IntegerArithmeticRules();
+Rules IntegerOperandRules();
+Rules IntegerSubgroupRules();
+
+// These serve both.
+Rules CompositeRules();
+Rules ConversionRules();
 
 // The rule of an instruction that is as right on the new types as on the old.
 inline void Keep(const Rewrite& /*rewrite*/) {}
 
-// Replaces or refuses `rewrite.site`, if it has to do with doubles.
+// Replaces or refuses `rewrite.site`, if it has to do with the emulated numbers.
 void ApplyRule(const Rewrite& rewrite);
+
+// Replaces each emulated integer among the arguments from `first_argument` on with its low word.
+void CutToWords(const Rewrite& rewrite, uint32_t first_argument);
+// The same for the indices, if the site is an access chain.
+void CutIndicesToWords(const Rewrite& rewrite);
+// Makes the site a cast between a pointer and two words.
+void CastAddress(const Rewrite& rewrite);
 
 // A float or double of any width, as a double.
 Doubles Widen(const Rewrite& rewrite, uint32_t id);

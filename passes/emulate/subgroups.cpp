@@ -3,6 +3,7 @@
 #include <limits>
 #include <tuple>
 
+#include "passes/emulate/integer.h"
 #include "passes/emulate/rules.h"
 
 namespace spirv_fix_f64::emulate {
@@ -10,22 +11,22 @@ namespace {
 
 using spv::GroupOperation;
 
-// The instruction again for one component, with two words wherever it has a double.
+// The instruction again for one component, with two words wherever it has an emulated number.
 template <class ToWords>
 uint32_t Repeat(const Rewrite& rewrite, uint32_t type, size_t component, ToWords to_words) {
   Operands operands(rewrite.site.begin() + 2, rewrite.site.end());
   for (auto& operand : operands) {
     uint32_t& id = operand.words[0];
-    if (operand.type != SPV_OPERAND_TYPE_ID || !rewrite.module.TypeOf(id).is_double()) continue;
+    if (operand.type != SPV_OPERAND_TYPE_ID ||
+        !rewrite.module.subject().Is(rewrite.module.TypeOf(id)))
+      continue;
     id = ToWordVector(BitsOf(to_words(rewrite.values.Unpack(id)[component])));
   }
   return rewrite.module.Execute(rewrite.site.opcode(), type, operands);
 }
 
-void Exchange(const Rewrite& rewrite) {
-  if (!rewrite.result_type().is_double()) {
-    rewrite.module.Refuse(rewrite.site, "only the values it exchanges can be doubles");
-  }
+// For an instruction that treats each word alike, such as a shuffle or a bitwise reduction.
+void OnWords(const Rewrite& rewrite) {
   Doubles results;
   for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
     results.push_back(AsDouble(
@@ -34,23 +35,58 @@ void Exchange(const Rewrite& rewrite) {
   rewrite.Return(results);
 }
 
-// The two zeros are equal, and NaN equals nothing.
+// The arguments from `first_index` on say which invocation is meant.
+Rule Exchange(uint32_t first_index) {
+  return [first_index](const Rewrite& rewrite) {
+    const Subject& subject = rewrite.module.subject();
+    if (!subject.is_doubles()) CutToWords(rewrite, first_index);
+    if (subject.Is(rewrite.result_type())) return OnWords(rewrite);
+    if (subject.is_doubles()) {
+      rewrite.module.Refuse(rewrite.site, "only the values it exchanges can be doubles");
+    }
+  };
+}
+
+// Of doubles, the two zeros are equal, and NaN equals nothing.
 void AllEqual(const Rewrite& rewrite) {
   const Doubles x = rewrite.Unpack(rewrite.ArgumentCount() - 1);
+  const bool is_double = rewrite.module.subject().is_doubles();
   Flag all = true;
   for (size_t i = 0; i < x.size(); ++i) {
-    all = all && ValueOf<Flag>(Repeat(rewrite, rewrite.site.type_id(), i, [](F64 value) {
-            return Select(value == F64(0.0), F64(0.0), value);
+    all = all && ValueOf<Flag>(Repeat(rewrite, rewrite.site.type_id(), i, [&](F64 value) {
+            return is_double ? Select(value == F64(0.0), F64(0.0), value) : value;
           }));
-    all = all && !IsNan(x[i]);
+    if (is_double) all = all && !IsNan(x[i]);
   }
   rewrite.Return(IdOf(all));
 }
 
 struct Combination {
   F64 (*combine)(F64, F64);
-  double identity;
+  F64 identity;
 };
+
+template <I64 (*combine)(I64, I64)>
+Combination OfIntegers(uint64_t identity) {
+  return {[](F64 a, F64 b) {
+            return AsDouble(BitsOf(combine(AsInteger(BitsOf(a)), AsInteger(BitsOf(b)))));
+          },
+          AsDouble({identity >> 32, identity})};
+}
+
+// The low word is summed in halves, which leaves room for the carries of 65,536 invocations.
+void SumIntegers(const Rewrite& rewrite) {
+  Checked<U64> results;
+  for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
+    const auto sum = [&](F64 (*to_words)(F64)) {
+      return FromWordVector(Repeat(rewrite, rewrite.module.WordsType(2), i, to_words));
+    };
+    const U64 outer = sum([](F64 x) { return F64{x.high, x.low & 0xffff}; });
+    const U64 middle = sum([](F64 x) { return F64{0, x.low >> 16}; });
+    results.push_back(BitsOf(AsInteger(outer) + (AsInteger(middle) << 16)));
+  }
+  rewrite.Return(results);
+}
 
 // The integer instructions of one family, and the operands that a site gives them.
 struct Group {
@@ -89,8 +125,7 @@ F64 CombineInOrder(const Group& group, Combination combination, F64 x) {
                                                                          : rank;
   using State = std::tuple<U32, F64>;
   return std::get<F64>(While(
-      State(0, F64(combination.identity)),
-      [&](State state) { return std::get<U32>(state) < count; },
+      State(0, combination.identity), [&](State state) { return std::get<U32>(state) < count; },
       [&](State state) {
         const auto [turn, total] = state;
         const Flag is_mine = rank == turn;
@@ -107,7 +142,7 @@ F64 CombineCluster(const Group& group, Combination combination, F64 x) {
   const U32 count = group.Count(true);
   using State = std::tuple<U32, F64, Flag>;
   return std::get<F64>(While(
-      State(0, F64(combination.identity), true),
+      State(0, combination.identity, true),
       [&](State state) { return std::get<U32>(state) < count; },
       [&](State state) {
         const auto [turn, total, is_waiting] = state;
@@ -128,7 +163,8 @@ Rule Combine(spv::Op add, spv::Op max, Combination combination) {
     EmulatedModule& module = rewrite.module;
     const auto operation = static_cast<GroupOperation>(rewrite.Argument(1));
     if (operation > GroupOperation::ClusteredReduce) {
-      module.Refuse(rewrite.site, "partitioned operations have no emulation on doubles");
+      module.Refuse(rewrite.site,
+                    "partitioned operations have no emulation on " + module.subject().plural());
     }
     const bool is_clustered = operation == GroupOperation::ClusteredReduce;
     const Group group = {
@@ -154,41 +190,90 @@ Rule Combine(spv::Op add, spv::Op max, Combination combination) {
   };
 }
 
-}  // namespace
+Rule NonUniform(Combination combination) {
+  return Combine(OpGroupNonUniformIAdd, OpGroupNonUniformUMax, combination);
+}
 
-Rules SubgroupRules() {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const Combination sum = {[](F64 a, F64 b) { return a + b; }, 0};
-  const Combination product = {[](F64 a, F64 b) { return a * b; }, 1};
-  const Combination min = {[](F64 a, F64 b) -> F64 { return MinNumber(a, b); }, kInfinity};
-  const Combination max = {[](F64 a, F64 b) -> F64 { return MaxNumber(a, b); }, -kInfinity};
-  const auto non_uniform = std::bind_front(Combine, OpGroupNonUniformIAdd, OpGroupNonUniformUMax);
-  const auto uniform = std::bind_front(Combine, OpGroupIAdd, OpGroupUMax);
-  const auto amd = std::bind_front(Combine, OpGroupIAddNonUniformAMD, OpGroupUMaxNonUniformAMD);
-  Rules rules = {
-      {OpGroupNonUniformFAdd, non_uniform(sum)},
-      {OpGroupNonUniformFMul, non_uniform(product)},
-      {OpGroupNonUniformFMin, non_uniform(min)},
-      {OpGroupNonUniformFMax, non_uniform(max)},
-      {OpGroupFAdd, uniform(sum)},
-      {OpGroupFMin, uniform(min)},
-      {OpGroupFMax, uniform(max)},
-      {OpGroupFAddNonUniformAMD, amd(sum)},
-      {OpGroupFMinNonUniformAMD, amd(min)},
-      {OpGroupFMaxNonUniformAMD, amd(max)},
-      {OpGroupNonUniformAllEqual, AllEqual},
-      {OpSubgroupAllEqualKHR, AllEqual},
-  };
+Rule Uniform(Combination combination) { return Combine(OpGroupIAdd, OpGroupUMax, combination); }
+
+Rule Amd(Combination combination) {
+  return Combine(OpGroupIAddNonUniformAMD, OpGroupUMaxNonUniformAMD, combination);
+}
+
+// Those that do not compute, and so serve doubles and integers alike.
+Rules ExchangeRules() {
+  Rules rules = {{OpGroupNonUniformAllEqual, AllEqual}, {OpSubgroupAllEqualKHR, AllEqual}};
+  // A scope and a value, or two values.
   for (const Operation operation : std::initializer_list<Operation>{
            OpGroupNonUniformBroadcast, OpGroupNonUniformBroadcastFirst, OpGroupNonUniformShuffle,
            OpGroupNonUniformShuffleXor, OpGroupNonUniformShuffleUp, OpGroupNonUniformShuffleDown,
            OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap, OpGroupNonUniformRotateKHR,
-           OpGroupBroadcast, OpSubgroupFirstInvocationKHR, OpSubgroupReadInvocationKHR,
-           OpSubgroupShuffleINTEL, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
-           OpSubgroupShuffleXorINTEL, AMD_shader_ballotSwizzleInvocationsAMD,
-           AMD_shader_ballotSwizzleInvocationsMaskedAMD, AMD_shader_ballotWriteInvocationAMD}) {
-    rules[operation] = Exchange;
+           OpGroupBroadcast, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
+           AMD_shader_ballotWriteInvocationAMD}) {
+    rules[operation] = Exchange(2);
   }
+  for (const Operation operation : std::initializer_list<Operation>{
+           OpSubgroupFirstInvocationKHR, OpSubgroupReadInvocationKHR, OpSubgroupShuffleINTEL,
+           OpSubgroupShuffleXorINTEL, AMD_shader_ballotSwizzleInvocationsAMD,
+           AMD_shader_ballotSwizzleInvocationsMaskedAMD}) {
+    rules[operation] = Exchange(1);
+  }
+  return rules;
+}
+
+}  // namespace
+
+Rules SubgroupRules() {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const Combination sum = {[](F64 a, F64 b) { return a + b; }, 0.0};
+  const Combination product = {[](F64 a, F64 b) { return a * b; }, 1.0};
+  const Combination min = {[](F64 a, F64 b) -> F64 { return MinNumber(a, b); }, kInfinity};
+  const Combination max = {[](F64 a, F64 b) -> F64 { return MaxNumber(a, b); }, -kInfinity};
+  Rules rules = {
+      {OpGroupNonUniformFAdd, NonUniform(sum)},
+      {OpGroupNonUniformFMul, NonUniform(product)},
+      {OpGroupNonUniformFMin, NonUniform(min)},
+      {OpGroupNonUniformFMax, NonUniform(max)},
+      {OpGroupFAdd, Uniform(sum)},
+      {OpGroupFMin, Uniform(min)},
+      {OpGroupFMax, Uniform(max)},
+      {OpGroupFAddNonUniformAMD, Amd(sum)},
+      {OpGroupFMinNonUniformAMD, Amd(min)},
+      {OpGroupFMaxNonUniformAMD, Amd(max)},
+  };
+  rules.merge(ExchangeRules());
+  return rules;
+}
+
+Rules IntegerSubgroupRules() {
+  const Combination unsigned_min = OfIntegers<UnsignedMin>(UINT64_MAX);
+  const Combination unsigned_max = OfIntegers<UnsignedMax>(0);
+  const Combination signed_min = OfIntegers<SignedMin>(INT64_MAX);
+  const Combination signed_max = OfIntegers<SignedMax>(uint64_t{1} << 63);
+  Rules rules = {
+      {OpGroupNonUniformIAdd, SumIntegers},
+      {OpGroupNonUniformIMul, NonUniform(OfIntegers<Times>(1))},
+      {OpGroupNonUniformUMin, NonUniform(unsigned_min)},
+      {OpGroupNonUniformUMax, NonUniform(unsigned_max)},
+      {OpGroupNonUniformSMin, NonUniform(signed_min)},
+      {OpGroupNonUniformSMax, NonUniform(signed_max)},
+      {OpGroupIAdd, SumIntegers},
+      {OpGroupUMin, Uniform(unsigned_min)},
+      {OpGroupUMax, Uniform(unsigned_max)},
+      {OpGroupSMin, Uniform(signed_min)},
+      {OpGroupSMax, Uniform(signed_max)},
+      {OpGroupIAddNonUniformAMD, SumIntegers},
+      {OpGroupUMinNonUniformAMD, Amd(unsigned_min)},
+      {OpGroupUMaxNonUniformAMD, Amd(unsigned_max)},
+      {OpGroupSMinNonUniformAMD, Amd(signed_min)},
+      {OpGroupSMaxNonUniformAMD, Amd(signed_max)},
+  };
+  for (const spv::Op opcode :
+       {OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor,
+        OpGroupBitwiseAndKHR, OpGroupBitwiseOrKHR, OpGroupBitwiseXorKHR}) {
+    rules[opcode] = OnWords;
+  }
+  rules.merge(ExchangeRules());
   return rules;
 }
 

@@ -68,15 +68,15 @@ void MergeEqualTypes(EmulatedModule& module) {
 }
 
 // An unused type can be invalid: a block that lost its layout to a memory type, say.
-void RemoveUnusedDoubles(EmulatedModule& module) {
-  const auto holds_doubles = [&](uint32_t id) {
-    return module.type(id).holds_doubles || module.type(module.type(id).element).holds_doubles;
+void RemoveUnusedDeclarations(EmulatedModule& module) {
+  const auto is_emulated = [&](uint32_t id) {
+    return module.subject().IsIn(id) || module.subject().IsIn(module.type(id).element);
   };
   RemoveUnused(module, [&](const Instruction& global) {
     const uint32_t id = global.result_id();
     // Hosts find specialization constants by reflection, used or not.
     if (module.type(id).opcode == OpNop && !IsFixedConstant(global)) return false;
-    return !module.IsFromInput(id) || holds_doubles(id) || holds_doubles(global.type_id());
+    return !module.IsFromInput(id) || is_emulated(id) || is_emulated(global.type_id());
   });
 }
 
@@ -98,15 +98,15 @@ void ReplaceTypes(EmulatedModule& module, Layouts& layouts) {
   }
   for (Instruction* global : globals) {
     const Type& type = module.type(global->result_id());
-    if (!type.holds_doubles || !module.IsFromInput(global->result_id())) continue;
-    if (type.opcode == OpTypeFloat) {
+    if (!module.subject().IsIn(global->result_id())) continue;
+    if (type.is_scalar()) {
       Become(*global, module.definition(module.doubles_are_int64() ? module.Int64Type()
                                                                    : module.WordsType(2)));
-    } else if (type.is_double()) {
+    } else if (module.subject().Is(type)) {
       const uint32_t length = module.WordConstant(type.is_matrix() ? type.columns : type.rows);
       global->SetOpcode(OpTypeArray);
       global->SetInOperands(IdOperands({type.element, length}));
-    } else if (type.holds_double_vectors) {
+    } else if (module.subject().HasVectorsIn(global->result_id())) {
       // Its memory types have taken over its layout.
       for (Instruction* annotation : module.annotations(global->result_id())) {
         if (DecorationOf(*annotation)) module.Remove(*annotation);
@@ -118,7 +118,7 @@ void ReplaceTypes(EmulatedModule& module, Layouts& layouts) {
 void TidyDeclarations(EmulatedModule& module) {
   SortByUse(module);
   MergeEqualTypes(module);
-  RemoveUnusedDoubles(module);
+  RemoveUnusedDeclarations(module);
 }
 
 }  // namespace spirv_fix_f64::emulate

@@ -6,8 +6,8 @@
 
 namespace spirv_fix_f64::emulate {
 
-// Turns doubles into words and their vectors and matrices into arrays, each under its old id, and
-// points pointers at the memory types.
+// Turns the numbers into words and their vectors and matrices into arrays, each under its old id,
+// and points pointers at the memory types.
 void ReplaceTypes(EmulatedModule& module, Layouts& layouts);
 
 // Puts each declaration before its uses, merges the types that have become equal, and removes what

@@ -20,7 +20,7 @@ Doubles Values::Unpack(uint32_t id) {
     return Emit(deferred->second);
   const Instruction& definition = module_.definition(id);
   const Type& type = module_.TypeOf(id);
-  Require(type.is_double());
+  Require(type.width == 64);
   if (definition.opcode() == OpConstantNull) return Doubles(type.size(), F64(0.0));
   if (definition.opcode() == OpConstant) {
     const auto& words = definition.GetInOperand(0).words;
@@ -56,8 +56,8 @@ Expressions Values::ExpressionsOf(uint32_t id) {
 
 uint32_t Values::Pack(uint32_t type_id, const Doubles& components) {
   const Type& type = module_.type(type_id);
-  Require(type.is_double() && components.size() == type.size());
-  if (type.is_scalar()) return PackDouble(components[0]);
+  Require(type.width == 64 && components.size() == type.size());
+  if (type.is_scalar()) return PackScalar(type_id, components[0]);
   const uint32_t step = module_.type(type.element).size();
   Ids parts;
   for (size_t first = 0; first < components.size(); first += step) {
@@ -67,14 +67,13 @@ uint32_t Values::Pack(uint32_t type_id, const Doubles& components) {
 }
 
 F64 Values::UnpackDouble(uint32_t id) {
-  if (module_.doubles_are_whole()) id = module_.Emit(OpBitcast, module_.WordsType(2), {id});
+  if (module_.IsWhole(module_.TypeOf(id))) id = module_.Emit(OpBitcast, module_.WordsType(2), {id});
   return AsDouble(FromWordVector(id));
 }
 
-uint32_t Values::PackDouble(F64 value) {
+uint32_t Values::PackScalar(uint32_t type, F64 value) {
   const uint32_t words = ToWordVector(BitsOf(value));
-  return module_.doubles_are_whole() ? module_.Emit(OpBitcast, module_.double_type(), {words})
-                                     : words;
+  return module_.IsWhole(module_.type(type)) ? module_.Emit(OpBitcast, type, {words}) : words;
 }
 
 Checked<uint32_t> Values::Components(uint32_t id) {
@@ -92,6 +91,10 @@ uint32_t Values::Compose(uint32_t type, const Ids& components) {
 
 Checked<U64> Values::UnpackIntegers(uint32_t id, bool as_signed) {
   Checked<U64> integers;
+  if (module_.TypeOf(id).width == 64) {
+    for (const F64 component : Unpack(id)) integers.push_back(BitsOf(component));
+    return integers;
+  }
   for (const uint32_t component : Components(id)) {
     integers.push_back(UnpackInteger(component, as_signed));
   }
@@ -99,6 +102,7 @@ Checked<U64> Values::UnpackIntegers(uint32_t id, bool as_signed) {
 }
 
 uint32_t Values::PackIntegers(uint32_t type, const Checked<U64>& components) {
+  if (module_.type(type).width == 64) return Pack(type, AsDoubles(components));
   Ids ids;
   for (const U64 component : components) {
     ids.push_back(PackInteger(module_.type(type).scalar, component));
@@ -108,13 +112,19 @@ uint32_t Values::PackIntegers(uint32_t type, const Checked<U64>& components) {
 
 U32 Values::Index(uint32_t id) {
   if (const auto constant = module_.ConstantValue(id)) return *constant;
-  return UnpackInteger(id, /*is_signed=*/false).low;
+  return UnpackIntegers(id, /*as_signed=*/false)[0].low;
 }
 
 Doubles Emit(const Expressions& components) {
   Doubles values;
   for (const Expression& component : components) values.push_back(component.Emit());
   return values;
+}
+
+Doubles AsDoubles(const Checked<U64>& bits) {
+  Doubles doubles;
+  for (const U64 component : bits) doubles.push_back(AsDouble(component));
+  return doubles;
 }
 
 F64 Choose(const Doubles& components, U32 index) {

@@ -37,7 +37,8 @@ using Doubles = Checked<F64>;
 using Expressions = Checked<Expression>;
 
 // A double is a vector of two words, low first, as in memory. A vector of doubles is an array of
-// those, and a matrix an array of its columns.
+// those, and a matrix an array of its columns. A 64-bit integer travels as the double with its
+// bits.
 class Values {
  public:
   explicit Values(EmulatedModule& module) : module_(module) {}
@@ -58,9 +59,9 @@ class Values {
 
   // One double, which may already have the type that replaces it.
   F64 UnpackDouble(uint32_t id);
-  uint32_t PackDouble(F64 value);
+  uint32_t PackDouble(F64 value) { return PackScalar(module_.subject().scalar_type(), value); }
 
-  // Of a scalar or vector that is not of doubles.
+  // Of a scalar or vector that is not emulated.
   Checked<uint32_t> Components(uint32_t id);
   uint32_t Compose(uint32_t type, const Ids& components);
 
@@ -71,6 +72,8 @@ class Values {
   U32 Index(uint32_t id);
 
  private:
+  uint32_t PackScalar(uint32_t type, F64 value);
+
   EmulatedModule& module_;
   std::unordered_map<uint32_t, Doubles> known_;
   std::unordered_set<uint32_t> intermediates_;
@@ -81,6 +84,7 @@ Doubles Emit(const Expressions& components);
 
 inline F64 AsDouble(U64 bits) { return {bits.high, bits.low}; }
 inline U64 BitsOf(F64 x) { return {x.high, x.low}; }
+Doubles AsDoubles(const Checked<U64>& bits);
 
 // components[index], or any of them if the index is out of range.
 F64 Choose(const Doubles& components, U32 index);

@@ -29,6 +29,11 @@ const char* Fault(Finding::Kind kind) {
   return " on doubles is illegal and cannot be fixed; compute it in float";
 }
 
+std::string DescribeEmulation(const FixResult& result) {
+  if (!result.emulated_i64) return result.emulated ? "emulated doubles" : "";
+  return result.emulated ? "emulated doubles and 64-bit integers" : "emulated 64-bit integers";
+}
+
 }  // namespace
 
 std::string DescribeFinding(const Finding& finding) {
@@ -48,7 +53,8 @@ std::string DescribeFinding(const Finding& finding) {
 }
 
 std::string DescribeFix(const FixResult& result) {
-  if (result.fixed.empty()) return result.emulated ? "emulated doubles" : "nothing to fix";
+  const std::string emulated = DescribeEmulation(result);
+  if (result.fixed.empty()) return emulated.empty() ? "nothing to fix" : emulated;
   std::map<std::string, size_t> counts;
   for (const Finding& finding : result.fixed) ++counts[finding.instruction];
   std::string list;
@@ -57,7 +63,7 @@ std::string DescribeFix(const FixResult& result) {
   }
   return "fixed " + std::to_string(result.fixed.size()) +
          (result.fixed.size() == 1 ? " instruction (" : " instructions (") + list + ")" +
-         (result.emulated ? " and emulated doubles" : "");
+         (emulated.empty() ? "" : " and " + emulated);
 }
 
 }  // namespace spirv_fix_f64
