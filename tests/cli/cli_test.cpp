@@ -66,7 +66,7 @@ TEST_F(Cli, TakesAndListsEveryDevice) {
     EXPECT_THAT(help, HasSubstr(name));
     EXPECT_NE(Output("$fix in.spv -o - --device " + std::string(name)), Read("in.spv"));
   }
-  ExpectError("$fix in.spv -o out.spv --device nvidea", "lavapipe auto");
+  ExpectError("$fix in.spv -o out.spv --device nvidea", "lavapipe webgpu auto");
 }
 
 TEST_F(Cli, UsesInt64OnlyIfAllowed) {

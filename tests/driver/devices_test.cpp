@@ -30,6 +30,7 @@ std::string DeviceOf(uint32_t vendor, uint32_t version, std::string_view name) {
 TEST(Devices, AreExactlyThoseThatThePassesKnow) {
   std::string names = "choose one of";
   for (const std::string_view name : kDeviceNames) names.append(" ").append(name);
+  names.append(" ").append(kWebGpuDevice);
   EXPECT_THAT([] { TargetNamed("absent", true); },
               testing::ThrowsMessage<std::runtime_error>(testing::EndsWith(names)));
 }
