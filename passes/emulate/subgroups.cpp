@@ -11,26 +11,31 @@ namespace {
 
 using spv::GroupOperation;
 
-// The instruction again for one component, with two words wherever it has an emulated number.
-template <class ToWords>
-uint32_t Repeat(const Rewrite& rewrite, uint32_t type, size_t component, ToWords to_words) {
+// The instruction again for one component, with `to_id(x)` wherever it has an emulated number x.
+template <class ToId>
+uint32_t Repeat(const Rewrite& rewrite, uint32_t type, size_t component, ToId to_id) {
   Operands operands(rewrite.site.begin() + 2, rewrite.site.end());
   for (auto& operand : operands) {
     uint32_t& id = operand.words[0];
     if (operand.type != SPV_OPERAND_TYPE_ID ||
         !rewrite.module.subject().Is(rewrite.module.TypeOf(id)))
       continue;
-    id = ToWordVector(BitsOf(to_words(rewrite.values.Unpack(id)[component])));
+    id = to_id(rewrite.values.Unpack(id)[component]);
   }
   return rewrite.module.Execute(rewrite.site.opcode(), type, operands);
+}
+
+// The same on two words, for an instruction that gives two.
+U64 RepeatOnWords(const Rewrite& rewrite, size_t component, F64 (*to_words)(F64)) {
+  return FromWordVector(Repeat(rewrite, rewrite.module.WordsType(2), component,
+                               [&](F64 x) { return ToWordVector(BitsOf(to_words(x))); }));
 }
 
 // For an instruction that treats each word alike, such as a shuffle or a bitwise reduction.
 void OnWords(const Rewrite& rewrite) {
   Doubles results;
   for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
-    results.push_back(AsDouble(
-        FromWordVector(Repeat(rewrite, rewrite.module.WordsType(2), i, [](F64 x) { return x; }))));
+    results.push_back(AsDouble(RepeatOnWords(rewrite, i, [](F64 x) { return x; })));
   }
   rewrite.Return(results);
 }
@@ -47,15 +52,18 @@ Rule Exchange(uint32_t first_index) {
   };
 }
 
-// Of doubles, the two zeros are equal, and NaN equals nothing.
+// Of doubles, the two zeros are equal, and NaN equals nothing. Each word is compared by itself,
+// since SwiftShader looks only at the first component of a vector.
 void AllEqual(const Rewrite& rewrite) {
   const Doubles x = rewrite.Unpack(rewrite.ArgumentCount() - 1);
   const bool is_double = rewrite.module.subject().is_doubles();
   Flag all = true;
   for (size_t i = 0; i < x.size(); ++i) {
-    all = all && ValueOf<Flag>(Repeat(rewrite, rewrite.site.type_id(), i, [&](F64 value) {
-            return is_double ? Select(value == F64(0.0), F64(0.0), value) : value;
-          }));
+    const F64 bits = is_double ? Select(x[i] == F64(0.0), F64(0.0), x[i]) : x[i];
+    for (const U32 word : {bits.low, bits.high}) {
+      all = all && ValueOf<Flag>(
+                       Repeat(rewrite, rewrite.site.type_id(), i, [&](F64) { return IdOf(word); }));
+    }
     if (is_double) all = all && !IsNan(x[i]);
   }
   rewrite.Return(IdOf(all));
@@ -78,11 +86,8 @@ Combination OfIntegers(uint64_t identity) {
 void SumIntegers(const Rewrite& rewrite) {
   Checked<U64> results;
   for (size_t i = 0; i < rewrite.result_type().size(); ++i) {
-    const auto sum = [&](F64 (*to_words)(F64)) {
-      return FromWordVector(Repeat(rewrite, rewrite.module.WordsType(2), i, to_words));
-    };
-    const U64 outer = sum([](F64 x) { return F64{x.high, x.low & 0xffff}; });
-    const U64 middle = sum([](F64 x) { return F64{0, x.low >> 16}; });
+    const U64 outer = RepeatOnWords(rewrite, i, [](F64 x) { return F64{x.high, x.low & 0xffff}; });
+    const U64 middle = RepeatOnWords(rewrite, i, [](F64 x) { return F64{0, x.low >> 16}; });
     results.push_back(BitsOf(AsInteger(outer) + (AsInteger(middle) << 16)));
   }
   rewrite.Return(results);

@@ -56,18 +56,19 @@ TEST_P(Emulated, SubgroupsCombineTheActiveInvocationsInOrder) {
 }
 
 TEST_P(Emulated, SubgroupsExchangeAndCompareDoubles) {
-  const Kernel kernel = {1, 8, R"(
+  const Kernel kernel = {1, 9, R"(
       double x = arg(0), first = subgroupBroadcastFirst(x);
       put(double(gl_SubgroupSize)); put(first); put(subgroupShuffleXor(dvec2(x, -x), 1));
       put(subgroupAllEqual(dvec2(first))); put(subgroupAllEqual(dvec2(first, x)));
-      put(subgroupAllEqual(x * 0)); put(subgroupAllEqual(sqrt(-abs(first))));)",
+      put(subgroupAllEqual(x * 0)); put(subgroupAllEqual(sqrt(-abs(first))));
+      put(subgroupAllEqual(double(gl_LocalInvocationIndex)));)",
                          kSubgroupExtensions};
   const std::vector<double> x = Values();
   const auto results = kernel.Run(GetParam(), {EmulateForMetal(kernel.Compile()).words}, x);
   std::vector<double> expected;
   for (size_t i = 0; i < x.size(); ++i) {
     const double first = x[i - i % static_cast<size_t>(results[0])];
-    expected.insert(expected.end(), {results[0], first, x[i ^ 1], -x[i ^ 1], 1, 0, 1, 0});
+    expected.insert(expected.end(), {results[0], first, x[i ^ 1], -x[i ^ 1], 1, 0, 1, 0, 0});
   }
   EXPECT_TRUE(AreSame(results, expected));
 }
