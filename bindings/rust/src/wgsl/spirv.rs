@@ -1,0 +1,85 @@
+//! naga's way to SPIR-V and back, without what it adds for Vulkan.
+
+use super::{PLAIN, WIDE, ir, source::Source};
+use crate::Error;
+use naga::back::spv as writer;
+use naga::front::spv as reader;
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Unchecked};
+use naga::{BinaryOperator, Expression, Function, Module, Span, Statement};
+
+pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
+    if source.module.entry_points.is_empty() {
+        return Err(source.refuse(Span::UNDEFINED, "the shader has no entry point"));
+    }
+    for block in ir::functions(&source.module).flat_map(|function| ir::blocks(&function.body)) {
+        for (index, (statement, &span)) in block.span_iter().enumerate() {
+            let message = match statement {
+                Statement::WorkGroupUniformLoad { .. } => {
+                    "workgroupUniformLoad cannot be translated, as its result would not be uniform"
+                }
+                // In SPIR-V nothing follows it, but in WGSL the invocation goes on as a helper.
+                Statement::Kill if index + 1 < block.len() => {
+                    "discard can be translated only as the last statement of its block"
+                }
+                _ => continue,
+            };
+            return Err(source.refuse(span, message));
+        }
+    }
+    Ok(())
+}
+
+/// The WebGPU that runs the result checks bounds, ends loops and clears workgroup memory itself.
+pub fn write(module: &Module) -> Result<Vec<u32>, Error> {
+    // With Int8, naga packs bytes through a type that WGSL lacks.
+    const INT8: u32 = 39;
+    let capabilities = reader::SUPPORTED_CAPABILITIES.iter().filter(|&&it| it as u32 != INT8);
+    let options = writer::Options {
+        lang_version: (1, 3),
+        flags: writer::WriterFlags::DEBUG | writer::WriterFlags::LABEL_VARYINGS,
+        capabilities: Some(capabilities.copied().collect()),
+        bounds_check_policies: BoundsCheckPolicies {
+            index: Unchecked,
+            buffer: Unchecked,
+            image_load: Unchecked,
+            binding_array: Unchecked,
+        },
+        zero_initialize_workgroup_memory: writer::ZeroInitializeWorkgroupMemoryMode::None,
+        force_loop_bounding: false,
+        use_storage_input_output_16: false,
+        ..Default::default()
+    };
+    let info = ir::validate(module, PLAIN | WIDE).map_err(|e| ir::describe(e.as_inner()))?;
+    writer::write_vec(module, &info, &options, None).map_err(|error| ir::describe(&error))
+}
+
+pub fn read(words: &[u32]) -> Result<Module, Error> {
+    let options = reader::Options { adjust_coordinate_space: false, ..Default::default() };
+    let module = reader::Frontend::new(words.iter().copied(), &options).parse();
+    let mut module = module.map_err(|error| ir::describe(&error))?;
+    ir::functions_mut(&mut module).for_each(ask_whether_exchanged);
+    Ok(module)
+}
+
+/// SPIR-V's compare-exchange succeeded if it gives the expected value. WGSL's may fail even then.
+fn ask_whether_exchanged(function: &mut Function) {
+    for statement in ir::blocks(&function.body).into_iter().flat_map(|block| block.iter()) {
+        let &Statement::Atomic {
+            fun: naga::AtomicFunction::Exchange { compare: Some(expected) },
+            result: Some(base),
+            ..
+        } = statement
+        else {
+            continue;
+        };
+        let expressions = &mut function.expressions;
+        let old = expressions.fetch_if(|e| *e == Expression::AccessIndex { base, index: 0 });
+        let test = old.and_then(|left| {
+            let test = Expression::Binary { op: BinaryOperator::Equal, left, right: expected };
+            expressions.fetch_if(|expression| *expression == test)
+        });
+        if let Some(test) = test {
+            *expressions.get_mut(test) = Expression::AccessIndex { base, index: 1 };
+        }
+    }
+}

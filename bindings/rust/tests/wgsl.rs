@@ -1,0 +1,313 @@
+//! What must survive `wgsl::translate()`, and what it must refuse.
+
+mod support;
+
+use bytemuck::cast_slice;
+use spirv_fix_f64::wgsl::translate;
+use std::sync::LazyLock;
+use support::{KEPLER, assert_has, gpu::Gpu};
+
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(wgpu::Features::empty()));
+
+const X: &str = "@group(0) @binding(0) var<storage, read_write> x: array<f64>;\n";
+
+#[track_caller]
+fn plain(wgsl: &str) -> String {
+    translate(wgsl, "in.wgsl").unwrap().wgsl
+}
+
+#[track_caller]
+fn refusal(wgsl: &str) -> String {
+    translate(wgsl, "in.wgsl").unwrap_err().to_string()
+}
+
+#[test]
+fn leaves_a_shader_without_doubles_as_it_is() {
+    let wgsl = include_str!("plain.wgsl");
+    assert_eq!(plain(wgsl), wgsl);
+}
+
+#[test]
+fn keeps_the_results_of_code_without_doubles() {
+    let original = include_str!("plain.wgsl");
+    let translated = plain(&original.replace("// DOUBLES", "put(u32(f64(lane) * 0.1));"));
+    let inputs = [0, 1, 6, 37, 0x7FFF_FFFF, 0x8000_0000, 0xDEAD_BEEF, u32::MAX];
+    let buffers = [cast_slice(&inputs), &[0; 4 * 128 * 64]];
+    let run = |wgsl| GPU.compute::<u32>(wgsl, "main", &[], &buffers, 8);
+    let expected = run(original);
+    assert!(expected.iter().filter(|&&word| word != 0).count() > 2000);
+    for (i, (expected, found)) in expected.into_iter().zip(run(&translated)).enumerate() {
+        assert_eq!(expected, found, "result {} of invocation {}", i % 128, i / 128);
+    }
+}
+
+#[test]
+fn keeps_the_names_and_sizes_of_entry_points() {
+    let names = ["pass2", "step", "main_", "größe", "local", "Data", "helper_1"];
+    let entry = |(i, name)| {
+        format!(
+            "@compute @workgroup_size({i}, 2) fn {name}(@builtin(local_invocation_index) n: u32) {{
+                 var pass2 = helper(f64(n)); x[n] = pass2; }}\n"
+        )
+    };
+    let entries: String = (1..).zip(names).map(entry).collect();
+    let wgsl = plain(&format!("{X} fn helper(a: f64) -> f64 {{ return a + 0.5; }} {entries}"));
+    for (size, name) in (1..).zip(names) {
+        let found: Vec<f64> = GPU.compute(&wgsl, name, &[], &[&[0; 128]], 1);
+        let expected = (0..16).map(|n| if n < 2 * size { f64::from(n) + 0.5 } else { 0.0 });
+        assert_eq!(found, expected.collect::<Vec<_>>(), "{name}");
+    }
+}
+
+#[test]
+fn keeps_overrides() {
+    let wgsl = plain(&format!(
+        "{X} const HALF = 0.5;
+        override scale2 = HALF; @id(7) override shift: i32 = -3; override on: bool;
+        override width = 2u; override idle = 1;
+        fn scaled(a: f64) -> f64 {{
+            var b = a * f64(scale2);
+            {{ var scale2 = b; b = scale2 + f64(shift); }}
+            return b;
+        }}
+        @compute @workgroup_size(width) fn main(@builtin(local_invocation_index) n: u32) {{
+            if on {{ x[n] = scaled(x[n]); }}
+        }}"
+    ));
+    let run = |constants: &[_]| {
+        GPU.compute::<f64>(&wgsl, "main", constants, &[cast_slice(&[0.1, 0.2, 0.3])], 1)
+    };
+    assert_eq!(run(&[("on", 0.0)]), [0.1, 0.2, 0.3]);
+    assert_eq!(run(&[("on", 1.0), ("idle", 5.0)]), [0.05 - 3.0, 0.1 - 3.0, 0.3]);
+    let all = [("on", 1.0), ("scale2", 4.0), ("7", 0.0), ("width", 3.0)];
+    assert_eq!(run(&all), [0.4, 0.8, 1.2]);
+}
+
+#[test]
+fn keeps_layouts() {
+    let wgsl = plain(
+        "struct Item { flag: u32, v: vec3<f64>, @align(64) a: f64, @size(72) b: f32 }
+        struct Settings { n: f32, @align(32) m: mat2x2<f64>, @align(64) k: f64 }
+        @group(0) @binding(0) var<uniform> settings: Settings;
+        @group(0) @binding(1) var<storage, read_write> items: array<Item>;
+        @compute @workgroup_size(1) fn main() {
+            items[1].v.z = settings.m[1][0];
+            items[1].a = settings.k + f64(arrayLength(&items));
+        }",
+    );
+    let settings: Vec<f64> = (0..16).map(f64::from).collect();
+    let found: Vec<f64> = GPU.compute(&wgsl, "main", &[], &[cast_slice(&settings), &[0; 384]], 1);
+    let mut expected = [0.0; 48];
+    (expected[24 + 6], expected[24 + 8]) = (6.0, 10.0);
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn keeps_a_resource_that_is_only_named() {
+    let wgsl = plain(
+        "@group(0) @binding(0) var<uniform> idle: vec2<f64>;
+        @group(0) @binding(1) var<storage, read> unread: array<f64>;
+        @group(0) @binding(2) var<storage, read_write> x: array<f64>;
+        @compute @workgroup_size(1) fn main() { _ = idle; _ = &unread; x[0] += 0.1; }",
+    );
+    let found: Vec<f64> = GPU.compute(&wgsl, "main", &[], &[&[0; 16], &[0; 16], &[0; 8]], 1);
+    assert_eq!(found, [0.1]);
+}
+
+#[test]
+fn keeps_a_compare_exchange_weak() {
+    let wgsl = plain(
+        "@group(0) @binding(0) var<storage, read_write> total: atomic<u32>;
+        @compute @workgroup_size(32) fn main() { loop {
+            let old = atomicLoad(&total);
+            if atomicCompareExchangeWeak(&total, old, u32(f64(old) + 1.5)).exchanged { break; }
+        } }",
+    );
+    assert_has(&wgsl, ".exchanged");
+    assert_eq!(GPU.compute::<u32>(&wgsl, "main", &[], &[&[0; 4]], 4), [128]);
+}
+
+#[test]
+fn keeps_the_workgroup_id_uniform() {
+    let wgsl = plain(&format!(
+        "{X} @compute @workgroup_size(1) fn main(@builtin(workgroup_id) group: vec3<u32>) {{
+            if group.x > 0 {{ workgroupBarrier(); x[group.x] = f64(group.x); }} }}"
+    ));
+    // Browsers would refuse the barrier if the body read the id from a private variable.
+    let body = wgsl.split("\nfn ").find(|function| function.contains("Barrier")).unwrap();
+    assert_has(body.lines().next().unwrap(), "vec3<u32>");
+    assert_eq!(GPU.compute::<f64>(&wgsl, "main", &[], &[&[0; 24]], 3), [0.0, 1.0, 2.0]);
+}
+
+#[test]
+fn keeps_textures_and_samplers() {
+    let wgsl = plain(
+        "diagnostic(off, derivative_uniformity);
+        @group(1) @binding(0) var color: texture_2d_array<f32>;
+        @group(1) @binding(1) var shadow: texture_depth_2d;
+        @group(1) @binding(2) var smooth1: sampler;
+        @group(1) @binding(3) var compare: sampler_comparison;
+        @group(1) @binding(4) var numbers: texture_2d<u32>;
+        @group(1) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+        struct Out { @location(0) color: vec4<f32>, @builtin(frag_depth) depth: f32 }
+        @fragment fn main(@location(3) @interpolate(linear, centroid) uv: vec2<f32>) -> Out {
+            let at = vec2<f32>(vec2<f64>(uv) * 0.1);
+            let n = textureLoad(numbers, textureDimensions(numbers) / 2, 0).x;
+            textureStore(picture, vec2(n), vec4(1.0));
+            let depth = textureSampleCompare(shadow, compare, at, 0.5);
+            return Out(textureSample(color, smooth1, at, n), depth);
+        }",
+    );
+    assert_has(&wgsl, "diagnostic(off, derivative_uniformity);");
+    assert_has(&wgsl, "@group(1) @binding(1) \nvar shadow: texture_depth_2d;");
+    assert_has(&wgsl, "@group(1) @binding(3) \nvar compare: sampler_comparison;");
+    assert_has(&wgsl, "@location(3) @interpolate(linear, centroid)");
+}
+
+/// The pixels of a 16 by 16 picture of four floats.
+fn draw(wgsl: &str) -> Vec<[f32; 4]> {
+    let (device, format) = (&GPU.device, wgpu::TextureFormat::Rgba32Float);
+    let module = &GPU.shader(wgsl);
+    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vs"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("fs"),
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    let size = wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 1 };
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &texture.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    });
+    pass.set_pipeline(&pipeline);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+    let buffer = &GPU.buffer(&[0; 16 * 256], usage);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(256), ..Default::default() };
+    let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, size);
+    GPU.finish_and_read(encoder, buffer)
+}
+
+#[test]
+fn draws_the_same_picture() {
+    let wgsl = "
+        struct Corner {
+            @builtin(position) @invariant at: vec4<f32>,
+            @location(2) uv: vec2<f32>,
+            @location(0) @interpolate(flat) first: u32,
+        }
+        @vertex fn vs(@builtin(vertex_index) i: u32) -> Corner {
+            let uv = vec2(f32(Real(i & 1) * 1.75), f32(i >> 1));
+            return Corner(vec4(uv - vec2(1, 0.25), 0.5, 1), uv, i + 5);
+        }
+        @fragment fn fs(in: Corner, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
+            if in.at.x < 2 { discard; }
+            return vec4(f32(Real(in.at.y) + 0.25), in.uv.x, dpdy(in.uv.y), f32(in.first + u32(front)));
+        }";
+    let expected = draw(&format!("alias Real = f32; {wgsl}"));
+    assert_eq!(expected[16 * 8 + 3][0], 8.75);
+    assert_eq!(draw(&plain(&format!("alias Real = f64; {wgsl}"))), expected);
+}
+
+#[test]
+fn shows_the_line_of_an_error() {
+    for statement in ["x[0] = y;", "x[0] = 1f;", "x[0] = ;"] {
+        let message =
+            refusal(&format!("{X}@compute @workgroup_size(1) fn f() {{\n{statement}\n}}"));
+        assert_has(&message, "in.wgsl:3:");
+        assert_has(&message, statement);
+    }
+}
+
+#[test]
+fn refuses_by_name_what_would_change() {
+    let cases = [
+        ("override k: f64 = 2;", "x[0] = k;", "64-bit override"),
+        ("override a = 1f; override b = 2 * a;", "x[0] = f64(b);", "an override can be"),
+        ("override n = 4; var<workgroup> w: array<f64, n>;", "x[0] = w[0];", "an override can be"),
+        ("var<workgroup> w: u32;", "x[workgroupUniformLoad(&w)] = 1;", "workgroupUniformLoad"),
+        ("fn g() { discard; return; }", "x[0] = 1;", "discard"),
+    ];
+    for (declarations, body, cause) in cases {
+        let entry = format!("@compute @workgroup_size(1) fn main() {{ {body} }}");
+        let message = refusal(&format!("{X}{declarations} {entry}"));
+        assert_has(&message, cause);
+        assert_has(&message, "in.wgsl:2:");
+    }
+    assert_has(refusal(X), "no entry point");
+    let either = "@fragment fn f(@location(0) @interpolate(flat, either) i: u32) { x[i] = 1; }";
+    assert_has(refusal(&format!("{X}{either}")), "@location(0) Flat");
+}
+
+mod command {
+    use super::{KEPLER, assert_has, plain, support::run};
+    use std::fs;
+
+    const COMMAND: &str = env!("CARGO_BIN_EXE_wgsl-f64");
+
+    #[test]
+    fn reads_files_as_windows_saves_them() {
+        let saved = format!("\u{feff}{}", KEPLER.replace('\n', "\r\n"));
+        let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let expected = plain(KEPLER);
+        for bytes in [saved.as_bytes(), &utf16] {
+            assert!(run(COMMAND, &["-"], bytes).stdout == expected.as_bytes());
+        }
+    }
+
+    #[test]
+    fn writes_its_output_only_on_success() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
+        let (input, output) = (&path("in.wgsl"), &path("out.wgsl"));
+        fs::write(input, KEPLER).unwrap();
+        assert!(run(COMMAND, &[input, "-o", output], b"").status.success());
+
+        let fails = |arguments: &[&str], bytes: &[u8], cause| {
+            let result = run(COMMAND, arguments, bytes);
+            assert_eq!(result.status.code(), Some(2));
+            assert_has(String::from_utf8_lossy(&result.stderr), cause);
+        };
+        fails(&["-", "-o", output], b"fn main( {", "<stdin>:1:");
+        fails(&["-", "-o", output], b"\x03\x02\x23\x07\0\0", "not WGSL");
+        fails(&[&path("absent.wgsl"), "-o", output], b"", "absent.wgsl: No such file");
+        fails(&[input, "--otput", output], b"", "unknown option --otput");
+        fails(&[input, "-o", input], b"", "replace its source");
+        assert!(fs::read_to_string(output).unwrap() == plain(KEPLER));
+        assert_eq!(fs::read_to_string(input).unwrap(), KEPLER);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+}
