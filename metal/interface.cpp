@@ -124,10 +124,10 @@ void AddConstantRows(const CompilerMSL& compiler, std::span<const SplitConstant>
                      compiler.get_name(id)};
   }
   for (const auto& [low, high] : split_constants) {
-    if (by_id.contains(low)) by_id[low].name = "the low 32 bits of a double, as a uint";
+    if (by_id.contains(low)) by_id[low].name = "the low 32 bits of a 64-bit number, as a uint";
     if (by_id.contains(high)) {
       by_id[high].vulkan = join("constant ", low);
-      by_id[high].name = "the high 32 bits of a double, as a uint";
+      by_id[high].name = "the high 32 bits of a 64-bit number, as a uint";
     }
   }
   for (const auto& [number, row] : by_id) rows.push_back(row);

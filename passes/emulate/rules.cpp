@@ -36,6 +36,16 @@ bool IsDescription(const EmulatedModule& module, const Instruction& instruction)
          module.SetOf(instruction) != "NonSemantic.DebugPrintf";
 }
 
+// A cooperative matrix or vector is loaded from and stored to scalars or vectors, but not arrays.
+void CheckCooperativeAccess(const EmulatedModule& module, const Instruction& site, uint32_t id) {
+  const Type& type = module.TypeOf(id);
+  if (type.is_pointer() && module.subject().HasVectorsIn(type.element) &&
+      OpcodeName(site.opcode()).starts_with("OpCooperative")) {
+    module.Refuse(site, "its memory holds vectors of " + module.subject().plural() +
+                            "; declare that with 32-bit words");
+  }
+}
+
 }  // namespace
 
 void Rewrite::Return(uint32_t id) const {
@@ -87,6 +97,7 @@ void ApplyRule(const Rewrite& rewrite) {
   site.ForEachInId([&](const uint32_t* id) {
     has_numbers |= subject.Is(module.TypeOf(*id));
     has_virtual_pointer |= rewrite.memory.IsVirtual(*id);
+    CheckCooperativeAccess(module, site, *id);
   });
   if (IsDescription(module, site)) {
     if (has_virtual_pointer) module.Remove(site);

@@ -21,7 +21,7 @@ constexpr size_t kOptionsWord = 2;
 constexpr size_t kHeaderWords = 5;
 constexpr uint32_t kFuzzedFlags = SPIRV_FIX_F64_OUTLINE | SPIRV_FIX_F64_WIDEN |
                                   SPIRV_FIX_F64_EMULATE | SPIRV_FIX_F64_SKIP_VALIDATION |
-                                  SPIRV_FIX_F64_ONLY_ILLEGAL;
+                                  SPIRV_FIX_F64_ONLY_ILLEGAL | SPIRV_FIX_F64_EMULATE_I64;
 
 Words ToWords(const uint8_t* data, size_t size) {
   Words words(size / sizeof(uint32_t));

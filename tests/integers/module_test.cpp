@@ -1,5 +1,6 @@
 // Constants, switches, what the driver reports, and what is refused.
 #include <bit>
+#include <sstream>
 
 #include "tests/integers/emulation.h"
 
@@ -51,12 +52,13 @@ TEST_P(Integers, SpecializationConstantsAreSetInHalves) {
 
 // GLSL has none of what these modules do. `body` stores to %target, and may use %x and %y.
 Spirv Assembly(const std::string& declarations, const std::string& body,
-               const std::string& preamble = "") {
+               const std::string& preamble = "", const std::string& memory_model = "GLSL450") {
   return Assemble(R"(
     OpCapability Shader
     OpCapability Int64
   )" + preamble + R"(
-    OpMemoryModel Logical GLSL450
+    OpMemoryModel Logical )" +
+                  memory_model + R"(
     OpEntryPoint GLCompute %main "main"
     OpExecutionMode %main LocalSize 1 1 1
     OpDecorate %special SpecId 0
@@ -185,6 +187,41 @@ TEST(Integer, DebugInformationStaysValid) {
   EXPECT_TRUE(result.emulated_i64);
 }
 
+// No driver here has all of these. fix() validates its output, in which no such integer can remain.
+TEST(Integer, VendorAndGroupInstructionsEmulateToValidModules) {
+  std::string preamble;
+  for (const char* capability :
+       {"Groups", "GroupUniformArithmeticKHR", "GroupNonUniformClustered", "GroupNonUniformBallot",
+        "GroupNonUniformShuffle", "ShaderClockKHR", "ExpectAssumeKHR"}) {
+    preamble += std::string("OpCapability ") + capability + "\n";
+  }
+  for (const char* extension :
+       {"KHR_uniform_group_instructions", "KHR_shader_clock", "KHR_expect_assume",
+        "AMD_shader_ballot", "AMD_shader_trinary_minmax"}) {
+    preamble += std::string("OpExtension \"SPV_") + extension + "\"\n";
+  }
+  preamble += "%amd = OpExtInstImport \"SPV_AMD_shader_trinary_minmax\"";
+  // In a form, @ stands for each name in turn.
+  for (const auto& [form, names] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"OpExtInst %ulong %amd @3AMD %x %y %special", "UMin UMax UMid SMin SMax SMid"},
+           {"OpGroup@ %ulong %group InclusiveScan %x",
+            "IAdd UMin UMax SMin SMax BitwiseAndKHR BitwiseOrKHR BitwiseXorKHR"},
+           {"OpGroup@NonUniformAMD %ulong %group Reduce %x", "IAdd UMin UMax SMin SMax"},
+           {"OpGroupNonUniform@ %ulong %group ClusteredReduce %x %device",
+            "IAdd IMul SMin BitwiseOr"},
+           {"OpGroupNonUniform@ %ulong %group %x %one", "Broadcast Shuffle"},
+           {"OpGroupNonUniform@ %uint %group %first %x", "ShuffleXor"},
+           {"Op@ %ulong %group", "ReadClockKHR"},
+           {"Op@ %ulong %x %one", "ExpectKHR"}}) {
+    std::istringstream words(names);
+    for (std::string name; words >> name;) {
+      const std::string code = "%result = " + std::string(form).replace(form.find('@'), 1, name);
+      EXPECT_EQ(IntegerRefusalOf(Assembly("%group = OpConstant %uint 3", code, preamble)), "")
+          << code;
+    }
+  }
+}
+
 TEST(Integer, WhatHasNoEmulationIsRefusedByName) {
   EXPECT_THAT(IntegerRefusalOf(Assembly("", "%old = OpAtomicIAdd %ulong %target %device %first %x",
                                         "OpCapability Int64Atomics")),
@@ -203,6 +240,20 @@ TEST(Integer, WhatHasNoEmulationIsRefusedByName) {
     %Table = OpTypeArray %uint %huge)",
                                         "")),
               HasSubstr("needs more than a word"));
+  EXPECT_THAT(IntegerRefusalOf(Assembly(
+                  R"(
+    %group = OpConstant %uint 3
+    %Matrix = OpTypeCooperativeMatrixKHR %uint %group %group %group %first
+    %vector = OpTypeVector %ulong 2
+    %vector_pointer = OpTypePointer Workgroup %vector
+    %shared = OpVariable %vector_pointer Workgroup)",
+                  "%matrix = OpCooperativeMatrixLoadKHR %Matrix %shared %first %device", R"(
+    OpCapability CooperativeMatrixKHR
+    OpCapability VulkanMemoryModel
+    OpExtension "SPV_KHR_vulkan_memory_model"
+    OpExtension "SPV_KHR_cooperative_matrix")",
+                  "Vulkan")),
+              HasSubstr("cannot emulate OpCooperativeMatrixLoadKHR"));
   EXPECT_THAT(IntegerRefusalOf(GlslWithInt64(R"(
     #extension GL_EXT_debug_printf : require
     layout(binding = 0) buffer In { uint64_t x; };
