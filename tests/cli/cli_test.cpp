@@ -108,6 +108,15 @@ TEST_F(Cli, DoesNotEmulateUnaskedWhereAutoFindsNoDoubles) {
             Output("$fix in.spv -o - --emulate-f64"));
 }
 
+TEST_F(Cli, DoesNotEmulateUnaskedWhereAutoFindsNoInt64) {
+  WriteSpirv(folder_ / "walk.spv", LoadShader(SourcePath("test_shaders/integers/random-walk.spv")));
+  const std::string script =
+      On(SwiftShader()) + "$fix walk.spv -o out.spv --device auto --emulate-f64";
+  ExpectError(script, "has no 64-bit integers; add --emulate-i64");
+  EXPECT_THAT(Run(script + " --emulate-i64").err,
+              HasSubstr("emulated doubles and 64-bit integers"));
+}
+
 TEST_F(Cli, NeedsVulkanOnlyForAuto) {
   EXPECT_EQ(Output(On(NoLoader()) + "$fix in.spv -o -"), Fixed());
   EXPECT_EQ(Output(On(NoLoader()) + "$fix run --device auto echo ran"), "ran\n");

@@ -198,5 +198,19 @@ TEST(Kernels, ThoseOfARealSizeGiveTheBitsOfEmulation) {
   }
 }
 
+TEST(Kernels, OneWithEmulatedIntegersGivesTheBitsOfNativeOnes) {
+  const Spirv module = LoadShader(SourcePath("test_shaders/integers/random-walk.spv"));
+  Random random(5);
+  std::vector<uint64_t> seeds(32);
+  for (uint64_t& seed : seeds) seed = random.Bits();
+  const Job job = {.buffers = {Pack(seeds), Bytes(4 * sizeof(uint64_t) * seeds.size())}};
+  Options options;
+  options.emulate_i64 = true;
+  options.msl.emplace();
+  EXPECT_EQ(FirstDifference(RunOnStandIn(Fix(module, options).msl, job),
+                            RunOnVulkan(Lavapipe(), module, job)),
+            "");
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test
