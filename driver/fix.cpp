@@ -12,6 +12,7 @@
 #include "ir/loaded_module.h"
 #include "ir/messages.h"
 #include "metal/msl.h"
+#include "passes/atomics/replace.h"
 #include "passes/repair.h"
 #include "spirv-fix-f64/devices.h"
 #include "spirv-fix-f64/optimizer.h"
@@ -32,8 +33,13 @@ Request RequestOf(const Options& options) {
            .device = options.device,
            .allow_int64 = options.allow_int64,
            .emulate_i64 = options.emulate_i64,
-           .allow_int64_atomics = options.allow_int64_atomics},
+           .allow_int64_atomics = options.allow_int64_atomics,
+           .atomics = options.atomics},
           options.emulate_f64 || HasFlag(options, kEmulateFlag)};
+}
+
+bool LacksAtomics(const Summary& summary, const Options& options) {
+  return atomics::LacksAny(RequestOf(options), summary.atomics);
 }
 
 Input Read(Words module, const Options& options) {
@@ -136,7 +142,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
   const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
-  if (!has_stock_passes && !emulates_any && result.fixed.empty() && !is_for_webgpu) {
+  if (!has_stock_passes && !emulates_any && result.fixed.empty() && !is_for_webgpu &&
+      !LacksAtomics(input.summary, options)) {
     result.words = input.words;
     return result;
   }
@@ -228,7 +235,9 @@ FixResult Fix(Words module, Options options) {
   if (options.msl) {
     Options metal = options;
     metal.allow_int64 = options.allow_int64 && HasInt64(*options.msl);
-    const bool is_same = emulate && metal.allow_int64 == options.allow_int64;
+    metal.atomics = DeviceAtomics();
+    const bool is_same = emulate && metal.allow_int64 == options.allow_int64 &&
+                         input.summary.atomics == MemoryAtomics();
     const FixResult for_metal = is_same ? result : Transform(input, metal, validator, true);
     if (!is_valid) RequireValidForMetal(for_metal);
     AddMetalNotes(for_metal, result);
@@ -259,6 +268,7 @@ CheckResult Check(Words module, Options options) {
   CheckResult result;
   result.findings = std::move(input.findings);
   result.has_doubles = input.summary.has_doubles;
+  result.lacks_atomics = LacksAtomics(input.summary, options);
   if (!choice.note.empty()) result.notes.push_back(choice.note);
   if (result.has_doubles && RequestOf(options).target.has_doubles &&
       !choice.lack_of_doubles.empty()) {
@@ -317,6 +327,10 @@ CheckResult check(std::span<const uint32_t> module, const Options& options) {
 bool MayNeedFix(std::span<const uint32_t> module, const Options& options) {
   if (module.size() < kHeaderWords || module[0] != spv::MagicNumber) return false;
   const Summary summary = Summarize(module);
+  // The name of the device is not checked here.
+  Options any_device = options;
+  any_device.device.clear();
+  if (LacksAtomics(summary, any_device)) return true;
   return summary.can_have_calls || options.device == kWebGpuDevice ||
          (summary.has_doubles && options.emulate_f64) || (summary.has_int64 && options.emulate_i64);
 }

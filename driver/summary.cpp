@@ -37,6 +37,11 @@ class Scan {
           opcode == OpExtInst && words.size() > 4 && glsl_imports_.contains(words[3]);
       summary.can_have_calls = CanBeInCall(opcode, is_glsl ? words[4] : 0, summary.has_doubles);
     }
+    summary.atomics.add |= is(OpCapability, spv::Capability::AtomicFloat64AddEXT);
+    summary.atomics.min_max |= is(OpCapability, spv::Capability::AtomicFloat64MinMaxEXT);
+    summary.atomics.exchange |=
+        summary.has_doubles &&
+        (opcode == OpAtomicLoad || opcode == OpAtomicStore || opcode == OpAtomicExchange);
     has_memory_model_ |= opcode == OpMemoryModel;
     has_entry_point_ |= opcode == OpEntryPoint;
     may_lack_entry_point_ |=

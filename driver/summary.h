@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/words.h"
+#include "spirv-fix-f64/device_atomics.h"
 
 namespace spirv_fix_f64 {
 
@@ -19,6 +20,8 @@ struct Summary {
   std::string draft_extension;
   // What is missing, if the module is cut short. The rest describes what there is.
   std::string truncation;
+  // Those on doubles that it may have.
+  MemoryAtomics atomics;
 };
 
 // `module` has a header, and is in the host's byte order.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "passes/as_written.h"
+#include "passes/atomics/replace.h"
 #include "passes/compact/limit_inlining.h"
 #include "passes/emulate/carriers.h"
 #include "passes/emulate/emulate.h"
@@ -98,8 +99,9 @@ bool Rewrite(IRContext& context, Request request, std::vector<SplitConstant>* sp
 
 bool RewriteAndCompact(IRContext& context, Request request,
                        std::vector<SplitConstant>* split_constants) {
+  const bool had_atomics = atomics::Replace(context, request);
   const uint32_t first_own_id = context.module()->IdBound();
-  if (!Rewrite(context, request, split_constants)) return false;
+  if (!Rewrite(context, request, split_constants)) return had_atomics;
   // A kernel of emulated integers alone must suit the drivers that lack both types.
   if (!request.target.has_int64 && !Module(context).Has(spv::Capability::Float64)) {
     request.target.has_doubles = false;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "spirv-fix-f64/device_atomics.h"
 #include "spirv-fix-f64/split_constant.h"
 
 namespace spirv_fix_f64 {
@@ -55,6 +56,8 @@ struct Options {
   bool emulate_i64 = false;
   // The program enables shaderInt64 and 64-bit integer atomics, so atomics on doubles may use them.
   bool allow_int64_atomics = false;
+  // For a caller that knows the device: all the atomics that are enabled, in place of the above.
+  std::optional<DeviceAtomics> atomics = {};
 };
 
 // An instruction that is wrong, or imprecise, on 64 bits.
@@ -114,6 +117,8 @@ struct CheckResult {
   std::string unvalidated;
   // Whether the module needs the device's shaderFloat64, or emulation.
   bool has_doubles = false;
+  // Whether it may have atomics on doubles that, by the options, the device lacks.
+  bool lacks_atomics = false;
 };
 
 struct FixResult {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <spirv-tools/optimizer.hpp>
 #include <string>
 #include <vector>
 
+#include "spirv-fix-f64/device_atomics.h"
 #include "spirv-fix-f64/split_constant.h"
 
 namespace spirv_fix_f64 {
@@ -25,6 +27,8 @@ struct LowerOptions {
   bool emulate_i64 = false;
   // The program enables shaderInt64 and 64-bit integer atomics, so atomics on doubles may use them.
   bool allow_int64_atomics = false;
+  // For a caller that knows the device: all the atomics that are enabled, in place of the above.
+  std::optional<DeviceAtomics> atomics = {};
 };
 
 // Replaces the instructions that SPIR-V forbids on 64 bits with valid arithmetic, and repairs what

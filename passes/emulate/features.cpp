@@ -1,15 +1,14 @@
 #include "passes/emulate/features.h"
 
-#include <algorithm>
 #include <set>
-#include <string_view>
+
+#include "ir/features.h"
 
 namespace spirv_fix_f64::emulate {
 
 void RemoveFeaturesOfDoubles(EmulatedModule& module) {
   using enum spv::Capability;
-  std::set<spv::Capability> obsolete = {Float64, AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT,
-                                        kCapabilityFmaKHR, kCapabilityLongVectorEXT};
+  std::set<spv::Capability> obsolete = {Float64, kCapabilityFmaKHR, kCapabilityLongVectorEXT};
   for (const Instruction* instruction : module.instructions()) {
     if (instruction->opcode() == kOpFmaKHR) obsolete.erase(kCapabilityFmaKHR);
     // The index still describes as vectors those of doubles, which are arrays by now.
@@ -18,27 +17,7 @@ void RemoveFeaturesOfDoubles(EmulatedModule& module) {
       obsolete.erase(kCapabilityLongVectorEXT);
     }
   }
-  for (Instruction* capability : module.Preamble({OpCapability})) {
-    if (obsolete.contains(spv::Capability(WordOf(*capability, 0)))) module.Remove(*capability);
-  }
-
-  const auto remove_unless = [&](std::string_view name,
-                                 std::initializer_list<spv::Capability> users) {
-    const auto stays = [&](spv::Capability user) {
-      return module.Has(user) && !obsolete.contains(user);
-    };
-    if (std::ranges::any_of(users, stays)) return;
-    for (Instruction* extension : module.Preamble({OpExtension})) {
-      if (TextOf(*extension, 0) == name) module.Remove(*extension);
-    }
-  };
-  remove_unless("SPV_EXT_shader_atomic_float_add",
-                {AtomicFloat32AddEXT, AtomicFloat16AddEXT, AtomicFloat16VectorNV});
-  remove_unless("SPV_EXT_shader_atomic_float_min_max",
-                {AtomicFloat32MinMaxEXT, AtomicFloat16MinMaxEXT, AtomicFloat16VectorNV});
-  remove_unless("SPV_KHR_fma", {kCapabilityFmaKHR});
-  remove_unless("SPV_EXT_long_vector", {kCapabilityLongVectorEXT});
-  module.ApplyEdits();
+  RemoveCapabilities(module, obsolete);
 }
 
 }  // namespace spirv_fix_f64::emulate

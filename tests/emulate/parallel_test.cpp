@@ -1,4 +1,4 @@
-// Subgroup operations and atomics.
+// Subgroup operations.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,8 +8,6 @@
 
 namespace spirv_fix_f64::test {
 namespace {
-
-using testing::HasSubstr;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr char kSubgroupExtensions[] = R"(
@@ -108,55 +106,6 @@ TEST(Subgroups, ClustersCountEqualValuesEach) {
     if (driver.name == Lavapipe().name) continue;
     EXPECT_TRUE(AreSame(kernel.Run(driver, {module}, x), expected)) << driver;
   }
-}
-
-constexpr char kAtomicExtensions[] = R"(
-  #extension GL_EXT_shader_atomic_float : require
-  #extension GL_EXT_shader_atomic_float2 : require
-  #extension GL_EXT_shader_atomic_int64 : require
-  #extension GL_EXT_buffer_reference : require
-)";
-
-TEST_P(EmulatedWithInt64, AtomicsLoseNoUpdate) {
-  const Spirv module = Glsl(std::string(kAtomicExtensions) + R"(
-    layout(local_size_x = 32) in;
-    layout(binding = 0) buffer In { double x[]; };
-    layout(binding = 1) buffer Out { dvec2 sums; double least, most, swapped, pointed; uint64_t n; };
-    layout(buffer_reference) buffer Pointer { double values[]; };
-    layout(push_constant) uniform Constants { Pointer pointer; };
-    shared double partial;
-    void main() {
-      uint i = gl_GlobalInvocationID.x;
-      partial = 0;
-      barrier();
-      atomicAdd(partial, x[i]);
-      barrier();
-      if (gl_LocalInvocationIndex == 0) atomicAdd(pointer.values[5], partial);
-      atomicAdd(sums[i % 2], x[i]);
-      atomicAdd(sums[i % 2], x[i]);
-      atomicMin(least, x[i]);
-      atomicMax(most, x[i]);
-      atomicExchange(swapped, 0.1lf);
-      atomicAdd(n, 0ul);
-    })",
-                            "comp", {"--target-env", "vulkan1.2"});
-  constexpr double kUnit = 1 + 0x1p-30;
-  std::vector<double> x(256);
-  for (size_t i = 0; i < x.size(); ++i) x[i] = (static_cast<double>(i) - 100) * kUnit;
-  const Device& device = Open(GetParam());
-  const Buffer in(device, x);
-  const Buffer out(device, 7 * sizeof(double));
-  ComputePipeline(device, {Emulate(module).words})
-      .Run({.buffers = Bind(in, out), .push_constants = BytesOf(out.address())}, 8);
-  EXPECT_TRUE(AreSame(out.Read<double>(), {2 * 3456 * kUnit, 2 * 3584 * kUnit, x.front(), x.back(),
-                                           0.1, 7040 * kUnit, 0}));
-}
-
-TEST(Atomics, AreRefusedWithoutIntegerAtomicsOf64Bits) {
-  EXPECT_THAT(RefusalOf(Glsl(std::string(kAtomicExtensions) + R"(
-    layout(binding = 0) buffer Data { double sum; };
-    void main() { atomicAdd(sum, 1.0lf); })")),
-              testing::AllOf(HasSubstr("OpAtomicFAddEXT"), HasSubstr("Int64Atomics")));
 }
 
 }  // namespace

@@ -1,0 +1,15 @@
+// Builds atomics on doubles from atomics on integers. It runs before the repair and the emulation,
+// which then see only ordinary doubles.
+#pragma once
+
+#include "passes/choose/selection.h"
+
+namespace spirv_fix_f64::atomics {
+
+// Whether the target lacks, in any memory, one of the atomics on doubles that are `used`.
+bool LacksAny(const Request& request, const MemoryAtomics& used);
+
+// Returns whether the module changed, and throws what it refuses.
+bool Replace(spvtools::opt::IRContext& context, const Request& request);
+
+}  // namespace spirv_fix_f64::atomics
