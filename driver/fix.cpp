@@ -182,6 +182,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
       emulates_any && input.summary.has_int64 && !Summarize(result.words).has_int64;
   result.changed = result.words != input.words;
   result.notes = std::move(messages.warnings);
+  result.replaced_atomics = std::ranges::any_of(
+      result.notes, [](const std::string& note) { return note.starts_with(atomics::kNote); });
   return result;
 }
 
@@ -268,6 +270,7 @@ CheckResult Check(Words module, Options options) {
   CheckResult result;
   result.findings = std::move(input.findings);
   result.has_doubles = input.summary.has_doubles;
+  result.has_int64 = input.summary.has_int64;
   result.lacks_atomics = LacksAtomics(input.summary, options);
   if (!choice.note.empty()) result.notes.push_back(choice.note);
   if (result.has_doubles && RequestOf(options).target.has_doubles &&

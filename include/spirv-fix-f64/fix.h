@@ -117,6 +117,8 @@ struct CheckResult {
   std::string unvalidated;
   // Whether the module needs the device's shaderFloat64, or emulation.
   bool has_doubles = false;
+  // Whether it needs shaderInt64, or emulation.
+  bool has_int64 = false;
   // Whether it may have atomics on doubles that, by the options, the device lacks.
   bool lacks_atomics = false;
 };
@@ -144,6 +146,8 @@ struct FixResult {
   std::vector<Finding> left;
   // Whether `words` had 64-bit integers that are now emulated.
   bool emulated_i64 = false;
+  // Whether it had atomics on doubles that are now built from those on integers.
+  bool replaced_atomics = false;
 };
 
 // `module` may be in either byte order.

@@ -220,20 +220,19 @@ bool Replace(spvtools::opt::IRContext& context, const Request& request) {
 
   ReplaceSites(module, sites, request.target);
   RemoveUnusedCapabilities(module, device);
-  const auto tell_host = [&](const char* message) {
-    if (context.consumer()) context.consumer()(SPV_MSG_WARNING, "", {}, message);
+  const auto tell_host = [&](const char* rest) {
+    const std::string note = std::string(kNote) + rest;
+    if (context.consumer()) context.consumer()(SPV_MSG_WARNING, "", {}, note.c_str());
   };
   if (std::ranges::count(sites, Cell::kInteger, &Site::cell) != 0) {
     module.AddCapability(spv::Capability::Int64);
     module.AddCapability(spv::Capability::Int64Atomics);
     tell_host(
-        "atomics on doubles now use 64-bit integer atomics: enable shaderInt64, and "
+        "use 64-bit integer atomics: enable shaderInt64, and "
         "shaderBufferInt64Atomics or shaderSharedInt64Atomics for the memory that they are in");
   }
   if (std::ranges::count(sites, Cell::kWords, &Site::cell) != 0) {
-    tell_host(
-        "atomics on doubles now lock the double's high word, so a plain load that races with one "
-        "may see a NaN");
+    tell_host("lock the double's high word, so a plain load that races with one may see a NaN");
   }
   module.RenumberNewIds();
   return true;

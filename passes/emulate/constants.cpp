@@ -280,7 +280,6 @@ void CutLengthsToWords(EmulatedModule& module) {
 }
 
 void ReplaceLiterals(EmulatedModule& module) {
-  if (module.doubles_are_int64()) return;
   for (Instruction* constant : module.globals()) {
     if (constant->opcode() != OpConstant || !module.subject().IsIn(constant->type_id())) continue;
     const auto words = constant->GetInOperand(0).words;

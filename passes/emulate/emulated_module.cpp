@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "source/opcode.h"
-
 namespace spirv_fix_f64::emulate {
 
 EmulatedModule::EmulatedModule(spvtools::opt::IRContext& context, const Target& target,
@@ -20,12 +18,6 @@ EmulatedModule::EmulatedModule(spvtools::opt::IRContext& context, const Target& 
     if (instruction->opcode() == OpTypeFloat && type(instruction->result_id()).is_double()) {
       if (double_type_ != 0) Refuse(*instruction, "the module has two types for doubles");
       double_type_ = instruction->result_id();
-    }
-    if (spvOpcodeIsAtomicOp(instruction->opcode()) && Has(spv::Capability::Int64Atomics)) {
-      const bool is_store = instruction->opcode() == OpAtomicStore;
-      const uint32_t value_type =
-          is_store ? TypeIdOf(WordOf(*instruction, 3)) : instruction->type_id();
-      doubles_are_int64_ |= type(value_type).is_double();
     }
   }
 }

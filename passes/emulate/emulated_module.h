@@ -40,11 +40,9 @@ class EmulatedModule : public Module {
 
   // 0 if the module has the capability alone.
   uint32_t double_type() const { return double_type_; }
-  // Atomics on doubles need them in one 64-bit integer, not in two words.
-  bool doubles_are_int64() const { return doubles_are_int64_; }
   // Whether a number of this type stays one 64-bit value, which is cast to its words.
   bool IsWhole(const Type& type) const {
-    return type.width == 64 && (!subject_.Is(type) || doubles_are_int64_ || target_.has_doubles);
+    return type.width == 64 && (!subject_.Is(type) || target_.has_doubles);
   }
   uint32_t Int64Type() { return ScalarType(Scalar::kLong); }
   uint32_t FloatType() { return ScalarType(Scalar::kFloat); }
@@ -60,7 +58,6 @@ class EmulatedModule : public Module {
   Subject subject_;
   Emitter emitter_;
   uint32_t double_type_ = 0;
-  bool doubles_are_int64_ = false;
 };
 
 }  // namespace spirv_fix_f64::emulate

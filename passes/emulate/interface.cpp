@@ -71,10 +71,7 @@ void AssignInterfaceLayouts(EmulatedModule& module, Memory& memory) {
           !module.subject().IsIn(pointer.element)) {
         continue;
       }
-      if (module.doubles_are_int64()) {
-        module.Refuse("stage variable " + module.Describe(variable.result_id()),
-                      "a module with atomics on doubles cannot also pass doubles between stages");
-      } else if (stage == spv::ExecutionModel::Fragment) {
+      if (stage == spv::ExecutionModel::Fragment) {
         CheckFragmentVariable(module, variable, pointer);
       } else if (stage == spv::ExecutionModel::Vertex && pointer.storage == StorageClass::Input) {
         vertex_inputs.insert(variable.result_id());

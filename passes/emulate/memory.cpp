@@ -98,11 +98,7 @@ void Memory::AssignIfUniformBlock(Instruction& origin) {
 bool Memory::IsTracked(uint32_t pointer) const {
   if (places_.contains(pointer)) return true;
   const Type& type = module_.TypeOf(pointer);
-  const Subject& subject = module_.subject();
-  // Atomics have to find the variable behind a pointer.
-  return type.opcode == OpTypePointer &&
-         (module_.doubles_are_int64() ? subject.IsIn(type.element)
-                                      : subject.HasVectorsIn(type.element));
+  return type.opcode == OpTypePointer && module_.subject().HasVectorsIn(type.element);
 }
 
 bool Memory::HasForm(uint32_t pointer, uint32_t type) {

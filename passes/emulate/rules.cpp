@@ -12,8 +12,8 @@ Rules Merged(std::initializer_list<Rules (*)()> tables) {
 }
 
 const Rules& RulesFor(const Subject& subject) {
-  static const Rules kForDoubles = Merged({ArithmeticRules, AtomicRules, CompositeRules,
-                                           ConversionRules, GeometryRules, SubgroupRules});
+  static const Rules kForDoubles =
+      Merged({ArithmeticRules, CompositeRules, ConversionRules, GeometryRules, SubgroupRules});
   static const Rules kForIntegers = Merged({CompositeRules, ConversionRules, IntegerArithmeticRules,
                                             IntegerOperandRules, IntegerSubgroupRules});
   return subject.is_doubles() ? kForDoubles : kForIntegers;

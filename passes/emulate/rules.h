@@ -65,7 +65,6 @@ using Rule = std::function<void(const Rewrite&)>;
 using Rules = std::map<Operation, Rule>;
 
 Rules ArithmeticRules();
-Rules AtomicRules();
 Rules GeometryRules();
 Rules SubgroupRules();
 

@@ -100,8 +100,7 @@ void ReplaceTypes(EmulatedModule& module, Layouts& layouts) {
     const Type& type = module.type(global->result_id());
     if (!module.subject().IsIn(global->result_id())) continue;
     if (type.is_scalar()) {
-      Become(*global, module.definition(module.doubles_are_int64() ? module.Int64Type()
-                                                                   : module.WordsType(2)));
+      Become(*global, module.definition(module.WordsType(2)));
     } else if (module.subject().Is(type)) {
       const uint32_t length = module.WordConstant(type.is_matrix() ? type.columns : type.rows);
       global->SetOpcode(OpTypeArray);

@@ -113,10 +113,7 @@ TEST_P(Atomics, SumsInWorkgroupMemoryReturnEachValueOnce) {
 }
 
 // Those deeper in the kernel's nesting go first there, so they must never wait for the others.
-TEST_P(Atomics, SumsAtDifferentDepthsOfALargeKernelDoNotWaitForEachOther) {
-  if (GetParam().emulates && GetParam().driver.name.starts_with(Lavapipe().name)) {
-    GTEST_SKIP() << "the loop is not meant for Debian 12's lavapipe, which takes 20 s to build it";
-  }
+TEST_P(LargeKernel, SumsAtDifferentDepthsDoNotWaitForEachOther) {
   std::string steps;
   for (int step = 0; step < 60; ++step) steps += "x = x * one + zero;";
   const Spirv module = Glsl(kPrelude + R"(

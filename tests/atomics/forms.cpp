@@ -21,8 +21,19 @@ std::vector<Form> AllForms() {
   return forms;
 }
 
+// The loop is not meant for Debian 12's lavapipe, which takes 20 s to build it.
+std::vector<Form> FormsWithLoop() {
+  std::vector<Form> forms = AllForms();
+  std::erase_if(forms, [](const Form& form) {
+    return !form.emulates || form.driver.name.starts_with(Lavapipe().name);
+  });
+  return forms;
+}
+
 }  // namespace
 
+INSTANTIATE_TEST_SUITE_P(, LargeKernel, testing::ValuesIn(FormsWithLoop()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(, Atomics, testing::ValuesIn(AllForms()),
                          testing::PrintToStringParamName());
 

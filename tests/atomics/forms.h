@@ -25,6 +25,8 @@ struct Form {
 std::ostream& operator<<(std::ostream& stream, const Form& form);
 
 class Atomics : public testing::TestWithParam<Form> {};
+// The forms in which such a kernel becomes a loop.
+class LargeKernel : public testing::TestWithParam<Form> {};
 
 // Four threads, however many cores there are.
 Driver WithThreads(Driver driver, int threads = 4);

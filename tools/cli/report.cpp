@@ -30,7 +30,10 @@ const char* Fault(Finding::Kind kind) {
 }
 
 std::string DescribeEmulation(const FixResult& result) {
-  if (!result.emulated_i64) return result.emulated ? "emulated doubles" : "";
+  if (!result.emulated && !result.emulated_i64) {
+    return result.replaced_atomics ? "replaced the atomics on doubles" : "";
+  }
+  if (!result.emulated_i64) return "emulated doubles";
   return result.emulated ? "emulated doubles and 64-bit integers" : "emulated 64-bit integers";
 }
 
