@@ -30,6 +30,7 @@ spv_operand_type_t OperandType(spv::Op opcode, size_t index) {
     case OpTypeVector:
     case OpTypeMatrix:
     case OpCompositeExtract:
+    case OpArrayLength:
       return literal_from(1);
     case OpVectorShuffle:
       return literal_from(2);

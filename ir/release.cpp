@@ -4,6 +4,7 @@
 
 #include "source/ext_inst.h"
 #include "source/opcode.h"
+#include "source/operand.h"
 
 // SDK 1.4.321 replaced the grammar's tables.
 #if __has_include("source/table2.h")
@@ -31,6 +32,11 @@ std::string LinkedName(spv_ext_inst_type_t set, uint32_t number) {
   return spvtools::LookupExtInst(set, number, &entry) == SPV_SUCCESS ? entry->name().data() : "";
 }
 
+std::string LinkedName(spv_operand_type_t type, uint32_t value) {
+  const spvtools::OperandDesc* entry = nullptr;
+  return spvtools::LookupOperand(type, value, &entry) == SPV_SUCCESS ? entry->name().data() : "";
+}
+
 constexpr bool kKnowsUntypedPointers = true;
 
 #else
@@ -50,6 +56,15 @@ std::string LinkedName(spv_ext_inst_type_t set, uint32_t number) {
   spvExtInstTableGet(&table, kNewestEnvironment);
   spv_ext_inst_desc entry = nullptr;
   return spvExtInstTableValueLookup(table, set, number, &entry) == SPV_SUCCESS ? entry->name : "";
+}
+
+std::string LinkedName(spv_operand_type_t type, uint32_t value) {
+  spv_operand_table table = nullptr;
+  spvOperandTableGet(&table, kNewestEnvironment);
+  spv_operand_desc entry = nullptr;
+  const spv_result_t result =
+      spvOperandTableValueLookup(kNewestEnvironment, table, type, value, &entry);
+  return result == SPV_SUCCESS ? entry->name : "";
 }
 
 constexpr bool kKnowsUntypedPointers = false;
@@ -100,6 +115,11 @@ std::string OpcodeName(spv::Op opcode) {
   if (const NewerOpcode* newer = FindNewer(opcode)) return newer->name;
   if (LinkedGrammarOf(opcode)) return std::string("Op") + spvOpcodeString(opcode);
   return "opcode " + std::to_string(static_cast<uint32_t>(opcode));
+}
+
+std::string OperandName(spv_operand_type_t type, uint32_t value) {
+  const std::string name = LinkedName(type, value);
+  return name.empty() ? std::to_string(value) : name;
 }
 
 std::string ExtendedInstructionName(const std::string& set, uint32_t number) {

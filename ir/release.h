@@ -54,6 +54,8 @@ std::optional<std::vector<spv_operand_type_t>> GrammarOf(spv::Op opcode);
 
 // "OpFAdd", or "opcode 60000".
 std::string OpcodeName(spv::Op opcode);
+// Of a built-in, say, or else its number.
+std::string OperandName(spv_operand_type_t type, uint32_t value);
 
 // "Exp", or nothing.
 std::string ExtendedInstructionName(const std::string& set, uint32_t number);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/code.h"
 #include "ir/uses.h"
-#include "metal/code.h"
 
 namespace spirv_fix_f64 {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "metal/code.h"
+#include "ir/buffer_types.h"
+#include "ir/code.h"
 #include "metal/stage_variables.h"
 
 namespace spirv_fix_f64 {
@@ -55,16 +56,6 @@ void SplitCopy(Module& module, const Site& site) {
   copy.SetInOperands(IdOperands({target.root}));
 }
 
-bool IsLayout(const Instruction& annotation) {
-  using enum spv::Decoration;
-  constexpr spv::Decoration kLayout[] = {Offset, ArrayStride, MatrixStride, RowMajor, ColMajor};
-  return std::ranges::find(kLayout, DecorationOf(annotation)) != std::end(kLayout);
-}
-
-bool PointsIntoSharedMemory(const Type& pointer) {
-  return PointsIntoBuffer(pointer) || pointer.storage == spv::StorageClass::Workgroup;
-}
-
 class Separator {
  public:
   explicit Separator(Module& module)
@@ -113,32 +104,6 @@ class Separator {
 };
 
 }  // namespace
-
-bool PointsIntoBuffer(const Type& pointer) {
-  using enum spv::StorageClass;
-  return pointer.storage == Uniform || pointer.storage == StorageBuffer ||
-         pointer.storage == PushConstant || pointer.storage == PhysicalStorageBuffer;
-}
-
-Ids Pointees(const Module& module, bool (*is_wanted)(const Type&)) {
-  Ids pointees;
-  for (const Instruction* global : module.globals()) {
-    const Type& type = module.type(global->result_id());
-    if (is_wanted(type)) pointees.push_back(type.element);
-  }
-  return pointees;
-}
-
-std::set<uint32_t> AggregatesIn(const Module& module, Ids types) {
-  std::set<uint32_t> found;
-  while (!types.empty()) {
-    const uint32_t id = types.back();
-    types.pop_back();
-    if (!IsAggregate(module.type(id)) || !found.insert(id).second) continue;
-    for (const uint32_t part : OperandsOf(module.definition(id))) types.push_back(part);
-  }
-  return found;
-}
 
 void SplitCopies(Module& module) {
   const auto needs_splitting = [&](const Instruction& copy) {

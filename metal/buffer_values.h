@@ -2,20 +2,9 @@
 // mixes up the two whenever one type serves as both, and does likewise in workgroup memory.
 #pragma once
 
-#include <cstdint>
-#include <set>
-
 #include "ir/module.h"
 
 namespace spirv_fix_f64 {
-
-bool PointsIntoBuffer(const Type& pointer);
-
-// What the module's pointer types of some kind point to.
-Ids Pointees(const Module& module, bool (*is_wanted)(const Type& pointer));
-
-// The structs and arrays among `types`, and all those within them.
-std::set<uint32_t> AggregatesIn(const Module& module, Ids types);
 
 // Copies structs and arrays leaf by leaf, unless both sides are the thread's own. OpCopyLogical
 // goes the same way, since SPIRV-Cross would copy only the default length of an array that can be

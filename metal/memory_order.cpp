@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "ir/buffer_types.h"
+#include "ir/code.h"
 #include "ir/uses.h"
 #include "metal/buffer_values.h"
-#include "metal/code.h"
 
 namespace spirv_fix_f64 {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "ir/code.h"
 #include "ir/uses.h"
-#include "metal/code.h"
 #include "source/util/string_utils.h"
 
 namespace spirv_fix_f64 {

@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "ir/buffer_types.h"
+#include "ir/code.h"
 #include "metal/buffer_values.h"
-#include "metal/code.h"
 #include "source/util/string_utils.h"
 
 namespace spirv_fix_f64 {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <tuple>
-#include <vector>
+#include <string>
 
-#include "metal/code.h"
+#include "ir/buffer_types.h"
+#include "ir/code.h"
 #include "metal/strides.h"
 
 namespace spirv_fix_f64 {
@@ -129,25 +129,10 @@ Site StartOfEntryPoint(const Module& module) {
 }  // namespace
 
 void RefuseOverlappingWorkgroupBlocks(const Module& module) {
-  // Where each begins and ends.
-  std::vector<std::tuple<uint64_t, uint64_t, uint32_t>> blocks;
-  for (const Instruction* variable : WorkgroupVariables(module)) {
-    const uint32_t type = module.type(variable->type_id()).element;
-    if (module.FindDecoration(type, Decoration::Block) == nullptr) continue;
-    uint32_t begin = UINT32_MAX;
-    for (uint32_t i = 0; i < module.definition(type).NumInOperands(); ++i) {
-      begin = std::min(begin, module.DecorationValue(type, Decoration::Offset, i));
-    }
-    blocks.emplace_back(begin, SizeInMemory(module, type).value_or(UINT64_MAX), type);
-  }
-  std::ranges::sort(blocks);
-  const auto first = std::ranges::adjacent_find(blocks, [](const auto& block, const auto& next) {
-    return std::get<0>(next) < std::get<1>(block);
-  });
-  if (first == blocks.end()) return;
-  throw std::runtime_error("SPIRV-Cross cannot make workgroup blocks overlap, as " +
-                           module.Describe(std::get<2>(first[0])) + " and " +
-                           module.Describe(std::get<2>(first[1])) +
+  const std::string blocks = FindOverlappingWorkgroupBlocks(
+      module, [&](uint32_t type) { return SizeInMemory(module, type).value_or(UINT64_MAX); });
+  if (blocks.empty()) return;
+  throw std::runtime_error("SPIRV-Cross cannot make workgroup blocks overlap, as " + blocks +
                            " do; give their members offsets that lie apart");
 }
 

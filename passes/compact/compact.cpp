@@ -8,6 +8,7 @@
 #include "ir/unused.h"
 #include "passes/compact/interpreter.h"
 #include "passes/compact/translate.h"
+#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::compact {
 namespace {
@@ -101,12 +102,13 @@ bool HasTrailer(const Function& function) {
 
 }  // namespace
 
-bool Compact(Module& module, const CallGraph& graph, const Instruction& entry_point,
-             const Functions& can_be_routine) {
+bool Compact(Module& module, const CallGraph& graph, Instruction& entry_point,
+             const Functions& can_be_routine, const Target& target) {
   if (!CanLoop(module, entry_point)) return false;
   const uint32_t root = WordOf(entry_point, 1);
   Program program = Plan(module, graph, root, can_be_routine);
   if (program.routines.empty()) return false;
+  program.needs_uniform_barriers = target.is_webgpu;
 
   const uint32_t first_new_id = module.id_bound();
   Leaves leaves(module);
@@ -121,6 +123,9 @@ bool Compact(Module& module, const CallGraph& graph, const Instruction& entry_po
     return false;
   }
   CopyAnnotations(module, program);
+  if (program.shared_variable != 0 && module.version() >= SPV_SPIRV_VERSION_WORD(1, 4)) {
+    entry_point.AddOperand({SPV_OPERAND_TYPE_ID, {program.shared_variable}});
+  }
   Discard(module, module.definition(root), builder.Install(*graph.Find(root)));
   const Totals copies = graph.Copies(root);
   RemoveUnused(module, [&](const Instruction& instruction) {

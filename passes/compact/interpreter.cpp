@@ -139,13 +139,17 @@ class Interpreter {
   }
 
   void Write() {
-    builder_.While(
-        [&] {
-          // Without barriers, this is the loop of depth 0.
-          WriteLevel(barriers_.empty() ? 1 : 0);
-          return builder_.Compare(OpINotEqual, LoadStop(), kEnd);
-        },
-        [&] { WriteBarriers(); });
+    if (program_.needs_uniform_barriers && !barriers_.empty()) {
+      WriteUniformRounds();
+    } else {
+      builder_.While(
+          [&] {
+            // Without barriers, this is the loop of depth 0.
+            WriteLevel(barriers_.empty() ? 1 : 0);
+            return builder_.Compare(OpINotEqual, LoadStop(), kEnd);
+          },
+          [&] { WriteBarriers(); });
+    }
     builder_.Add(OpReturn, 0, {});
   }
 
@@ -164,14 +168,53 @@ class Interpreter {
     return variable;
   }
 
+  void WriteBarrier(const Barrier& barrier) {
+    for (const auto& [opcode, operands] : barrier) builder_.Add(opcode, 0, operands);
+  }
+
   // Drivers on a CPU pass a barrier whenever its block comes by, active or not. So barriers stand
   // outside the loops that differ between invocations.
   void WriteBarriers() {
     for (const auto& barrier : barriers_) {
-      builder_.If(builder_.Compare(OpIEqual, LoadStop(), barrier.second), [&] {
-        for (const auto& [opcode, operands] : barrier.first) builder_.Add(opcode, 0, operands);
-      });
+      builder_.If(builder_.Compare(OpIEqual, LoadStop(), barrier.second),
+                  [&] { WriteBarrier(barrier.first); });
     }
+  }
+
+  // A browser wants proof that all invocations reach a barrier, and takes a load from workgroup
+  // memory between two barriers as such. So each one that goes on stores the round's number there,
+  // and all pass every kind of barrier until none does.
+  void WriteUniformRounds() {
+    const auto word = [&](auto value) {
+      return module_.WordConstant(static_cast<uint32_t>(value));
+    };
+    constexpr auto kStorage = spv::StorageClass::Workgroup;
+    const uint32_t latest = program_.shared_variable =
+        module_.Declare(OpVariable, module_.PointerType(kStorage, leaves_.word_type()),
+                        {static_cast<uint32_t>(kStorage)});
+    const uint32_t scope = word(spv::Scope::Workgroup);
+    const uint32_t semantics =
+        word(spv::MemorySemanticsMask::WorkgroupMemory | spv::MemorySemanticsMask::AcquireRelease);
+    const auto wait = [&] { builder_.Add(OpControlBarrier, 0, {scope, scope, semantics}); };
+    const auto publish = [&](uint32_t round) {
+      builder_.Add(OpAtomicStore, 0, {latest, scope, word(0), round});
+    };
+    const uint32_t rounds = NewWord();
+    publish(word(0));
+    wait();
+    builder_.Store(next_, word(StopAt(0)));
+    builder_.While([&] {
+      const uint32_t round = builder_.WithConstant(OpIAdd, builder_.Load(rounds), 1);
+      builder_.Store(rounds, round);
+      builder_.If(builder_.Compare(OpINotEqual, LoadStop(), kEnd), [&] { WriteLevel(0); });
+      builder_.If(builder_.Compare(OpINotEqual, LoadStop(), kEnd), [&] { publish(round); });
+      for (const auto& barrier : barriers_) WriteBarrier(barrier.first);
+      wait();
+      const uint32_t seen =
+          builder_.Add(OpAtomicLoad, leaves_.word_type(), {latest, scope, word(0)});
+      wait();
+      return builder_.Add(OpIEqual, module_.ScalarType(Scalar::kBool), {seen, round});
+    });
   }
 
   void WriteLevel(uint32_t depth) {

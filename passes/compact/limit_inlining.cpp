@@ -89,13 +89,19 @@ double CallsFor(const Module& module, const Instruction& instruction, const Targ
   return number == GLSLstd450Fma || number == GLSLstd450FMix ? per_step * 2 * size : 0;
 }
 
+// WebGPU's last step writes wide arithmetic with plain instructions.
+double SizeOf(const Instruction& instruction, const Target& target) {
+  const spv::Op opcode = instruction.opcode();
+  if (!target.is_webgpu) return 1;
+  return opcode == OpUMulExtended ? 18 : opcode == OpIAddCarry || opcode == OpISubBorrow ? 2 : 1;
+}
+
 // Returns whether any code has moved.
-bool Limit(Module& module, const Instruction& entry_point, const Target& target,
-           uint32_t first_own_id) {
+bool Limit(Module& module, Instruction& entry_point, const Target& target, uint32_t first_own_id) {
   const uint32_t root = WordOf(entry_point, 1);
   const CallGraph graph(module);
-  const Form form =
-      ChooseForm(module, graph, root, [](const Instruction&) { return 1; }, target, first_own_id);
+  const auto weight = [&](const Instruction& instruction) { return SizeOf(instruction, target); };
+  const Form form = ChooseForm(module, graph, root, weight, target, first_own_id);
   if (form == Form::kInlined) return false;
   const Totals sizes = graph.Sizes();
   const Purity purity(module);
@@ -103,7 +109,8 @@ bool Limit(Module& module, const Instruction& entry_point, const Target& target,
     return id >= first_own_id && sizes.at(id) >= kSmallestRoutine &&
            purity.IsPure(module.definition(id));
   };
-  if (form == Form::kLoop && compact::Compact(module, graph, entry_point, is_routine)) return true;
+  if (form == Form::kLoop && compact::Compact(module, graph, entry_point, is_routine, target))
+    return true;
   // NVIDIA's driver honours this, and the others lose nothing by it.
   for (const auto& [id, copies] : graph.Copies(root)) {
     if (!is_routine(id) || sizes.at(id) < kSmallestKeptFunction || copies == 1) continue;
@@ -116,9 +123,9 @@ bool Limit(Module& module, const Instruction& entry_point, const Target& target,
 }  // namespace
 
 bool WillBeLarge(const Module& module, const Target& target) {
-  constexpr double kSizeOfCall = 350;
+  const double size_of_call = target.is_webgpu ? 500 : 350;
   const auto weight = [&](const Instruction& instruction) {
-    return 1 + kSizeOfCall * CallsFor(module, instruction, target);
+    return 1 + size_of_call * CallsFor(module, instruction, target);
   };
   const CallGraph graph(module);
   return std::ranges::any_of(module.entry_points(), [&](const Instruction* entry_point) {
@@ -131,7 +138,7 @@ bool WillBeLarge(const Module& module, const Target& target) {
 bool LimitInlining(spvtools::opt::IRContext& context, const Target& target, uint32_t first_own_id) {
   std::optional<Module> module(std::in_place, context);
   bool has_moved = false;
-  for (const Instruction* entry_point : module->entry_points()) {
+  for (Instruction* entry_point : module->entry_points()) {
     const uint32_t bound = module->id_bound();
     has_moved |= Limit(*module, *entry_point, target, first_own_id);
     if (module->id_bound() == bound) continue;

@@ -62,11 +62,12 @@ struct State {
 };
 
 struct Program {
-  // These three are given, and the rest is made from the kernel.
+  // These four are given, and the rest is made from the kernel.
   std::vector<Routine> routines;
   // The first of them are small and common, and get a loop of their own.
   size_t light_routines = 0;
   size_t most_calls_of_state = 0;
+  bool needs_uniform_barriers = false;
 
   // A word, a pair of words, or the type of a value that fits neither.
   Ids cell_types;
@@ -81,6 +82,8 @@ struct Program {
   std::vector<std::pair<uint32_t, uint32_t>> annotated_copies;
   // New variables that hold addresses, and so need a decoration of their own.
   Ids pointer_variables;
+  // A new one in workgroup memory, or 0.
+  uint32_t shared_variable = 0;
 };
 
 }  // namespace spirv_fix_f64::compact

@@ -3,6 +3,7 @@
 
 #include "passes/repair.h"
 #include "passes/stock/guards.h"
+#include "spirv-fix-f64/devices.h"
 #include "spirv-fix-f64/optimizer.h"
 
 namespace spirv_fix_f64 {
@@ -48,7 +49,10 @@ bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std
                              std::vector<SplitConstant>* split_constants) {
   const size_t emulation = std::ranges::find(flags, kEmulateFlag) - flags.begin();
   const bool emulates = emulation < flags.size();
-  const size_t position = emulates ? emulation : LoweringPosition(flags);
+  // The stock passes would bring back what naga cannot read.
+  const size_t position = options.device == kWebGpuDevice ? flags.size()
+                          : emulates                      ? emulation
+                                                          : LoweringPosition(flags);
 
   // Debug information tells the repair which language the source had, and the repair adds names.
   std::vector<std::string> before;

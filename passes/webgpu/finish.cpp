@@ -1,9 +1,24 @@
 #include "passes/webgpu/finish.h"
 
-#include "ir/module.h"
+#include "passes/webgpu/steps.h"
+#include "source/opt/flatten_decoration_pass.h"
 
 namespace spirv_fix_f64::webgpu {
 
-void Finish(spvtools::opt::IRContext& context) { Module(context).RemoveNonSemantic(); }
+void Finish(spvtools::opt::IRContext& context) {
+  context.InvalidateAnalysesExceptFor(spvtools::opt::IRContext::kAnalysisNone);
+  spvtools::opt::FlattenDecorationPass().Run(&context);
+  // A Module remembers types as it first saw them, so each step gets its own.
+  for (const auto step :
+       {RemoveExtras, RemoveLeftovers, FixWorkgroupSizes, MoveExpressionsIntoCode,
+        ExpandInstructions, RemoveLeftovers, CheckExpressible, SimplifySynchronization,
+        SimplifyControlFlow, SimplifySwitches, FlattenBuffers, MatchSigns, GuardExpressions,
+        RemoveLeftovers, RemoveLayoutsOfValues, RemoveFeatures}) {
+    Module module(context);
+    step(module);
+    module.ApplyEdits();
+    module.RenumberNewIds();
+  }
+}
 
 }  // namespace spirv_fix_f64::webgpu

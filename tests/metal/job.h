@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tests/support/pipeline.h"
@@ -34,5 +35,14 @@ std::vector<T> Unpack(const Bytes& bytes) {
   std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
   return values;
 }
+
+// A compute shader in groups of 64, with the double overloads of the math functions.
+Spirv CompileKernel(const std::string& source, const std::vector<std::string>& flags = {});
+
+// Returns the buffers afterwards.
+std::vector<Bytes> RunOnVulkan(const Driver& driver, const Spirv& module, const Job& job);
+
+// Empty if the buffers are the same bit for bit.
+std::string FirstDifference(const std::vector<Bytes>& actual, const std::vector<Bytes>& expected);
 
 }  // namespace spirv_fix_f64::test

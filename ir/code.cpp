@@ -1,4 +1,4 @@
-#include "metal/code.h"
+#include "ir/code.h"
 
 #include <map>
 #include <memory>
@@ -123,6 +123,15 @@ uint32_t Code::Load(const Path& path, uint32_t type) {
 
 void Code::Store(const Path& path, uint32_t value) {
   Add(OpStore, 0, {Address(path, module_.TypeIdOf(value)), value});
+}
+
+void Code::ComputeAs(uint32_t type) {
+  Instruction& site = *site_.instruction;
+  if (type == site.type_id()) return;
+  const Instruction* result =
+      site.InsertBefore(module_.Make(site.opcode(), type, {site.begin() + 2, site.end()}));
+  site.SetOpcode(OpBitcast);
+  site.SetInOperands(IdOperands({result->result_id()}));
 }
 
 void Code::Loop(const Range& range, const std::function<void(Code&, uint32_t)>& body) {

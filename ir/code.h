@@ -65,6 +65,8 @@ class Code {
   uint32_t Address(const Path& path, uint32_t type);
   uint32_t Load(const Path& path, uint32_t type);
   void Store(const Path& path, uint32_t value);
+  // The site gives its result as this type, of the same size, and a cast brings it back.
+  void ComputeAs(uint32_t type);
 
   // The loop goes in a function of its own, so the site's block stays whole. `body` may use any
   // value that the site may.

@@ -1,0 +1,134 @@
+// Buffers keep their layout, and atomics and barriers their meaning.
+#include <cstdlib>
+
+#include "tests/metal/random_layout.h"
+#include "tests/webgpu/routes.h"
+
+namespace spirv_fix_f64::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+void ExpectSameAsNative(const Spirv& module, const Job& job) {
+  const std::vector<Bytes> native = RunOnVulkan(Lavapipe(), module, job);
+  EXPECT_TRUE(native != job.buffers);
+  EXPECT_EQ(FirstDifference(Route::Run(module, job), native), "");
+}
+
+TEST_P(Route, RandomLayoutsMatchVulkan) {
+  const char* count = std::getenv("SPIRV_FIX_F64_WEBGPU_SEEDS");
+  for (int seed = 0; seed < (count == nullptr ? 10 : std::stoi(count)); ++seed) {
+    RandomLayout layout(seed);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + layout.glsl());
+    EXPECT_NO_THROW(ExpectSameAsNative(layout.Compile(), SourceAndTarget()));
+  }
+}
+
+TEST_P(Route, ComputedIndicesAndLengthsFollowAnyLayout) {
+  for (const std::string layout : {"std140", "std430", "scalar", "std430, row_major"}) {
+    SCOPED_TRACE(layout);
+    ExpectSameAsNative(CompileKernel(R"(
+      struct Body { float tag; dvec3 position; mat3x2 frame; dmat2x3 axes; };
+      layout(binding = 0, )" + layout +
+                                     R"() uniform Source { double terms[5]; Body pair[2]; };
+      layout(binding = 1, )" + layout +
+                                     R"() buffer Target { int count; Body bodies[]; };
+      layout(push_constant) uniform Push { float scales[3]; dvec3 shift; };
+      void main() {
+        int i = int(gl_GlobalInvocationID.x);
+        if (i == 0) count = bodies.length();
+        bodies[i].tag = scales[i % 3];
+        bodies[i].position[i % 3] = terms[i % 5];
+        bodies[i].frame[i % 3][i % 2] = pair[i % 2].frame[(i + 1) % 3][(i / 2) % 2];
+        bodies[i].axes[i % 2] = i < 32 ? shift : pair[1].axes[i % 2];
+      })"),
+                       {.buffers = SourceAndTarget().buffers,
+                        .push_constants = Pack<double>({1.1, 2.1, 3.1, 4.1, 5.1, 6.1, 7.1, 8.1})});
+  }
+}
+
+TEST_P(Route, AtomicsOnComponentsAndBesideCopiesLoseNothing) {
+  ExpectSameAsNative(CompileKernel(R"(
+    struct Tally { uvec2 sums; int least; };
+    layout(binding = 0) buffer Plain { uint count; int most; uint mixed; };
+    layout(binding = 1) buffer Nested { Tally tally; Tally copies[4]; };
+    struct Local { bool is_set; uvec3 sums; };
+    shared Local local[2];
+    void main() {
+      uint i = gl_LocalInvocationIndex;
+      if (i < 2) local[i] = Local(i == 1, uvec3(i));
+      barrier();
+      atomicAdd(local[i & 1].sums[i % 3], i);
+      atomicAdd(count, 1);
+      atomicMax(most, -int(i));
+      atomicXor(mixed, i * i * (gl_WorkGroupID.x + 7));
+      atomicAdd(tally.sums[i & 1], i);
+      atomicMin(tally.least, 9 - int(i));
+      memoryBarrierShared();
+      barrier();
+      if (i == 0) copies[gl_WorkGroupID.x] = Tally(local[1].sums.yz, local[1].is_set ? 5 : 6);
+    })"),
+                     {.buffers = {Pack<int>({0, -99, 0}), Bytes(80)}, .groups = 4});
+}
+
+TEST_P(Route, ABarrierWorksInAKernelThatIsALoop) {
+  const Spirv module = CompileKernel(R"(
+    layout(binding = 0) buffer Values { double values[]; };
+    shared double ring[64];
+    #define STEP precise double y = x * 0.75lf + 0.125lf; x = y;
+    #define TWICE(code) { code } { code }
+    void main() {
+      uint i = gl_LocalInvocationIndex;
+      double x = values[gl_GlobalInvocationID.x];
+      for (uint round = 0; round < 2 + gl_WorkGroupID.x; ++round) {
+        TWICE(TWICE(TWICE(TWICE(TWICE(TWICE(TWICE(STEP)))))))
+        if (i % 3 == round) { x = -x * x; }
+        ring[i] = x * double(i);
+        barrier();
+        x = ring[(i + 1) % 64];
+        values[gl_GlobalInvocationID.x] = x;
+        barrier();
+      }
+    })");
+  ExpectSameAsNative(module, {.buffers = {Pack(std::vector(128, 0.3))}, .groups = 2});
+}
+
+TEST_F(Naga, KeepsTheNamesAndAccessOfABufferThatNeedsNoChange) {
+  const NagaOutput output = Through(ForWebGpu(CompileKernel(R"(
+    layout(binding = 0) uniform Settings { double rate; uint count; };
+    layout(binding = 1) readonly buffer Source { dvec2 points[]; };
+    layout(binding = 2) coherent writeonly buffer Target { double sums[]; };
+    void main() { sums[count] = points[count].x * rate; })")));
+  ASSERT_EQ(output.error, "");
+  for (const char* text :
+       {"rate: vec2<u32>", "points: array<", "var<storage> ", "var<storage, read_write> "}) {
+    EXPECT_THAT(output.wgsl, HasSubstr(text));
+  }
+  EXPECT_THAT(output.wgsl, Not(HasSubstr("@coherent")));
+}
+
+TEST_F(Naga, PrintsABarrierThatNamesNoMemory) {
+  const NagaOutput output = Through(ForWebGpu(CompileKernel(R"(
+    #extension GL_KHR_memory_scope_semantics : require
+    void main() { controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0); })")));
+  EXPECT_THAT(output.wgsl, HasSubstr("workgroupBarrier();"));
+}
+
+TEST(Overrides, OfADoubleAreSetInHalves) {
+  const Spirv module = CompileKernel(R"(
+    layout(constant_id = 7) const double rate = 2;
+    layout(constant_id = 8) const int count = 3;
+    const ivec2 both = ivec2(count * 2, count - 1);
+    layout(binding = 0) buffer Values { double values[]; };
+    void main() { values[0] = rate * both.x + both.y; })");
+  const Job job = {
+      .buffers = {Bytes(8)},
+      .specialization = {{7, BytesOf(0)}, {32775, BytesOf(0x3FE00000)}, {8, BytesOf(5)}}};
+  EXPECT_THAT(Unpack<double>(RunOnVulkan(SwiftShader(), ForWebGpu(module), job)[0]),
+              ElementsAre(9));
+}
+
+}  // namespace
+}  // namespace spirv_fix_f64::test
