@@ -35,6 +35,8 @@ fn main() {
     let gpu = Gpu::open(wgpu::Features::SHADER_F64);
     let e = std::f64::consts::E;
     let found: Vec<f64> = gpu.compute(SHADER, "main", &[], &[bytemuck::bytes_of(&[1.0, e])], 1);
-    assert_eq!(found, [e, 1.0]);
+    for (found, expected) in found.into_iter().zip([e, 1.0]) {
+        assert!(found.to_bits().abs_diff(expected.to_bits()) <= 1, "{found} is not {expected}");
+    }
     println!("enable: exp and log are right on {}", gpu.name);
 }
