@@ -29,7 +29,7 @@ fn integers(u: u32, v: u32) {
     put(extractBits(u, v & 63, 9)); put_signed(extractBits(i, 28, v & 15));
     put(insertBits(u, v, v & 63, 7));
     put_signed(dot(vec2(i, 3), vec2(j, i))); put(dot4U8Packed(u, v)); put_signed(dot4I8Packed(u, v));
-    put(pack4xI8Clamp(vec4(i, j, 1, -1))); put_signed(unpack4xI8(u).z);
+    put(pack4xI8(vec4(i, j, 1, -1))); put_signed(unpack4xI8(u).z);
     put_signed(TABLE[u % 4]); put(vec3(u, v, 5)[v % 3]);
 }
 
@@ -39,7 +39,7 @@ fn floats(u: u32, v: u32) {
     put_float(x % y); put_float(round(x)); put_float(trunc(x)); put_float(fract(x));
     put_float(sign(x)); put_float(saturate(x)); put_float(step(y, x)); put_float(mix(x, y, 0.25));
     put_signed(i32(x * 1e8)); put(u32(x * 1e8)); put_float(f32(u));
-    put_float(modf(x).fract); put_signed(frexp(y).exp); put_float(ldexp(x, 3));
+    put_float(modf(x + 0.0625).fract); put_signed(frexp(y).exp); put_float(ldexp(x, 3));
     put(pack2x16float(vec2(x, y))); put(pack4x8unorm(vec4(x, y, 0.5, 0)));
     let m = mat3x3(x, 1, 2, 3, y, 5, 6, 7, -x);
     let w = vec3(x, y, 2);

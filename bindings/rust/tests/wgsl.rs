@@ -42,6 +42,14 @@ fn keeps_the_results_of_code_without_doubles() {
 }
 
 #[test]
+fn finds_that_nan_differs_from_itself() {
+    let body = "x[0] = f64(x[0] != x[0]); x[1] = f64(x[1] != x[1]);";
+    let wgsl = plain(&format!("{X} @compute @workgroup_size(1) fn main() {{ {body} }}"));
+    let found: Vec<f64> = GPU.compute(&wgsl, "main", &[], &[cast_slice(&[f64::NAN, 2.0])], 1);
+    assert_eq!(found, [1.0, 0.0]);
+}
+
+#[test]
 fn keeps_the_names_and_sizes_of_entry_points() {
     let names = ["pass2", "step", "main_", "größe", "local", "Data", "helper_1"];
     let entry = |(i, name)| {
@@ -259,6 +267,7 @@ fn refuses_by_name_what_would_change() {
         ("override a = 1f; override b = 2 * a;", "x[0] = f64(b);", "an override can be"),
         ("override n = 4; var<workgroup> w: array<f64, n>;", "x[0] = w[0];", "an override can be"),
         ("var<workgroup> w: u32;", "x[workgroupUniformLoad(&w)] = 1;", "workgroupUniformLoad"),
+        ("@group(1) @binding(0) var t: texture_external;", "x[0] = 1;", "texture_external cannot"),
         ("fn g() { discard; return; }", "x[0] = 1;", "discard"),
     ];
     for (declarations, body, cause) in cases {
@@ -268,6 +277,8 @@ fn refuses_by_name_what_would_change() {
         assert_has(&message, "in.wgsl:2:");
     }
     assert_has(refusal(X), "no entry point");
+    let frexp = "@fragment fn f() { x[0] = frexp(x[0]).fract; }";
+    assert_has(refusal(&format!("{X}{frexp}")), "frexp of an f64");
     let either = "@fragment fn f(@location(0) @interpolate(flat, either) i: u32) { x[i] = 1; }";
     assert_has(refusal(&format!("{X}{either}")), "@location(0) Flat");
 }

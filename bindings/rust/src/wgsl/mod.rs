@@ -51,13 +51,13 @@ pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     if !ir::has_wide_scalars(&source.module) {
         return Ok(Translated { wgsl: text, notes: Vec::new() });
     }
-    source.validate(PLAIN | WIDE)?;
     spirv::refuse_what_is_lost(&source)?;
+    source.validate(PLAIN | WIDE)?;
     let (overrides, without_overrides) = Overrides::take(&source)?;
 
     let blame = |cause: Error| Error(format!("{file_name}: {cause}"));
     let options = Options { device: Some("webgpu".into()), ..Default::default() };
-    let fixed = fix(&spirv::write(&without_overrides).map_err(blame)?, &options).map_err(blame)?;
+    let fixed = fix(&spirv::write(without_overrides).map_err(blame)?, &options).map_err(blame)?;
     let mut module = spirv::read(&fixed.words).map_err(blame)?;
     let wgsl = write(&source.module, &mut module, &overrides).map_err(blame)?;
 

@@ -35,8 +35,14 @@ impl Names {
     }
 
     pub fn restore(&self, text: &str) -> String {
+        // naga calls its temporaries `_e1`, `_e2` and so on.
+        let is_temporary =
+            |name: &str| name.strip_prefix("_e").is_some_and(|n| n.parse::<u32>().is_ok());
+        let taken = self.0.iter().filter(|name| is_temporary(name));
+        let text =
+            taken.fold(text.to_owned(), |text, name| text.replace(name, &format!("{name}_inner")));
         let names = self.0.iter().enumerate();
-        names.fold(text.to_owned(), |text, (index, name)| text.replace(&placeholder(index), name))
+        names.fold(text, |text, (index, name)| text.replace(&placeholder(index), name))
     }
 
     fn hide(&self, name: &mut String) {

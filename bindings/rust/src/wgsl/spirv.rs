@@ -6,12 +6,28 @@ use naga::back::spv as writer;
 use naga::front::spv as reader;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Unchecked};
 use naga::{BinaryOperator, Expression, Function, Module, Span, Statement};
+use naga::{ImageClass, PredeclaredType, TypeInner};
 
 pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
-    if source.module.entry_points.is_empty() {
+    let module = &source.module;
+    if module.entry_points.is_empty() {
         return Err(source.refuse(Span::UNDEFINED, "the shader has no entry point"));
     }
-    for block in ir::functions(&source.module).flat_map(|function| ir::blocks(&function.body)) {
+    for (handle, variable) in module.global_variables.iter() {
+        if let TypeInner::Image { class: ImageClass::External, .. } =
+            module.types[variable.ty].inner
+        {
+            let span = module.global_variables.get_span(handle);
+            return Err(source.refuse(span, "texture_external cannot be translated"));
+        }
+    }
+    let is_frexp_of_double =
+        |kind: &_| matches!(kind, PredeclaredType::FrexpResult { scalar, .. } if scalar.width == 8);
+    if module.special_types.predeclared_types.keys().any(is_frexp_of_double) {
+        let message = "frexp of an f64 cannot be translated, as naga writes invalid SPIR-V for it";
+        return Err(source.refuse(Span::UNDEFINED, message));
+    }
+    for block in ir::functions(module).flat_map(|function| ir::blocks(&function.body)) {
         for (index, (statement, &span)) in block.span_iter().enumerate() {
             let message = match statement {
                 Statement::WorkGroupUniformLoad { .. } => {
@@ -29,8 +45,20 @@ pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
     Ok(())
 }
 
+/// The SPIR-V constructs these structs. Under its own name, naga would read one back as the
+/// built-in type, which WGSL cannot construct.
+fn rename_exchange_results(module: &mut Module) {
+    for (kind, &handle) in &module.special_types.predeclared_types {
+        if let PredeclaredType::AtomicCompareExchangeWeakResult(_) = kind {
+            let name = Some("spirv_fix_f64_exchange".into());
+            module.types.replace(handle, naga::Type { name, ..module.types[handle].clone() });
+        }
+    }
+}
+
 /// The WebGPU that runs the result checks bounds, ends loops and clears workgroup memory itself.
-pub fn write(module: &Module) -> Result<Vec<u32>, Error> {
+pub fn write(mut module: Module) -> Result<Vec<u32>, Error> {
+    rename_exchange_results(&mut module);
     // With Int8, naga packs bytes through a type that WGSL lacks.
     const INT8: u32 = 39;
     let capabilities = reader::SUPPORTED_CAPABILITIES.iter().filter(|&&it| it as u32 != INT8);
@@ -49,8 +77,25 @@ pub fn write(module: &Module) -> Result<Vec<u32>, Error> {
         use_storage_input_output_16: false,
         ..Default::default()
     };
-    let info = ir::validate(module, PLAIN | WIDE).map_err(|e| ir::describe(e.as_inner()))?;
-    writer::write_vec(module, &info, &options, None).map_err(|error| ir::describe(&error))
+    let info = ir::validate(&module, PLAIN | WIDE).map_err(|e| ir::describe(e.as_inner()))?;
+    let mut words =
+        writer::write_vec(&module, &info, &options, None).map_err(|e| ir::describe(&e))?;
+    let_nan_differ(&mut words);
+    Ok(words)
+}
+
+/// naga writes `!=` as a comparison that is false for NaN, and emulation would keep to that.
+fn let_nan_differ(words: &mut [u32]) {
+    const HEADER_WORDS: usize = 5;
+    const ORDERED_NOT_EQUAL: u32 = 5 << 16 | 182;
+    const UNORDERED_NOT_EQUAL: u32 = 5 << 16 | 183;
+    let mut at = HEADER_WORDS;
+    while let Some(first) = words.get_mut(at) {
+        if *first == ORDERED_NOT_EQUAL {
+            *first = UNORDERED_NOT_EQUAL;
+        }
+        at += (*first >> 16) as usize;
+    }
 }
 
 pub fn read(words: &[u32]) -> Result<Module, Error> {
