@@ -4,7 +4,7 @@
 
 namespace spirv_fix_f64 {
 
-// A specialization constant that was a double, and that emulation made two 32-bit constants of.
+// A specialization constant of 64 bits, which emulation made two 32-bit constants of.
 struct SplitConstant {
   // Its SpecId, which now holds the low word.
   uint32_t id = 0;

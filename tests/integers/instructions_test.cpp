@@ -165,8 +165,8 @@ Spirv KernelOf(const std::vector<Case>& cases, uint32_t width) {
                                     {"one", "1"},
                                     {"mask", "63"},
                                     {"power", "0x10000000000"}}) {
-    const std::string part = " %scalar_" + name;
-    declare(name, "OpConstant %scalar_ulong " + value, "OpConstantComposite %ulong" + part + part);
+    const std::string parts = std::string(" %scalar_" + name).append(" %scalar_" + name);
+    declare(name, "OpConstant %scalar_ulong " + value, "OpConstantComposite %ulong" + parts);
     names += "|" + name;
   }
 
