@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "ir/call_results.h"
 #include "ir/loaded_module.h"
 #include "ir/module.h"
 #include "ir/unused.h"
@@ -161,6 +162,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
   step(RemoveLeftovers);
   step([&](Module& module) { prepared.has_short_arrays = FitArraysToStrides(module); });
   step(HoistConstantTables);
+  step(KeepCallsInPlace);
   prepared.words = loaded.Write();
   return prepared;
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "ir/call_results.h"
 #include "passes/as_written.h"
 #include "passes/atomics/replace.h"
 #include "passes/compact/limit_inlining.h"
@@ -118,8 +119,12 @@ bool RewriteAndCompact(IRContext& context, Request request,
 bool Repair(IRContext& context, const Request& request,
             std::vector<SplitConstant>* split_constants) {
   const bool changed = RewriteAndCompact(context, request, split_constants);
-  if (!request.target.is_webgpu) return changed;
-  webgpu::Finish(context);
+  if (!changed && !request.target.is_webgpu) return false;
+  if (request.target.is_webgpu) webgpu::Finish(context);
+  if (!request.target.has_doubles || !request.target.has_int64) {
+    Module module(context);
+    KeepCallsInPlace(module);
+  }
   return true;
 }
 

@@ -324,5 +324,19 @@ void main() {
   ExpectSameAsNative(module, {.buffers = {Bytes(64 * 8 * 8)}});
 }
 
+TEST(MetalCalls, ReadTheirArgumentsBeforeALaterStore) {
+  const Spirv module = CompileKernel(R"(
+layout(binding = 0) buffer Values { double values[]; };
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  bool was_small = values[i] < 0.5;
+  float narrow = float(values[i]);
+  values[i] = 7;
+  values[i + 64] = was_small ? narrow : 9;
+})",
+                                     {"-Os"});
+  ExpectSameAsNative(module, {.buffers = {Pack(std::vector(128, 0.25))}});
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test

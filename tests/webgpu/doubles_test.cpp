@@ -122,6 +122,23 @@ TEST_P(Route, DoublesWorkInAFragmentShader) {
       "");
 }
 
+// As MoltenVK does with it, for Metal.
+TEST(SpirvCross, KeepsACallOfPlainEmulationBeforeALaterStore) {
+  const Spirv module = CompileKernel(R"(
+layout(binding = 0) buffer Values { double values[]; };
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  bool was_small = values[i] < 0.5;
+  float narrow = float(values[i]);
+  values[i] = 7;
+  values[i + 64] = was_small ? narrow : 9;
+})",
+                                     {"-Os"});
+  const Spirv printed = CompileGlsl(GlslOf(Emulate(module).words));
+  const Job job = {.buffers = {Pack(std::vector(128, 0.25))}};
+  EXPECT_EQ(Unpack<double>(RunOnVulkan(SwiftShader(), printed, job)[0]).back(), 0.25);
+}
+
 TEST_F(Naga, TakesWhatEachCompilerWrites) {
   for (const char* file :
        {"cubecl/watt.spv", "cubecl/debug.spv", "cubecl/fastmath.spv", "cubecl/powf.spv",

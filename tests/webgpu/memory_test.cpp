@@ -73,6 +73,40 @@ TEST_P(Route, AtomicsOnComponentsAndBesideCopiesLoseNothing) {
                      {.buffers = {Pack<int>({0, -99, 0}), Bytes(80)}, .groups = 4});
 }
 
+TEST_P(Route, AtomicsOnDoublesLoseNothing) {
+  const Spirv module = CompileKernel(R"(
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_EXT_shader_atomic_float2 : require
+    layout(binding = 0) buffer Tally { double most; dvec2 sums[]; };
+    shared double own;
+    void main() {
+      if (gl_LocalInvocationIndex == 0) own = 0;
+      barrier();
+      double x = gl_GlobalInvocationID.x * 4294967297.0lf;
+      atomicMax(most, x);
+      atomicAdd(sums[gl_GlobalInvocationID.x & 1].x, x);
+      atomicAdd(own, 0.5lf);
+      barrier();
+      if (gl_LocalInvocationIndex == 0) atomicAdd(sums[0].y, own);
+    })");
+  constexpr double kUnit = 4294967297;
+  EXPECT_THAT(Unpack<double>(Run(module, {.buffers = {Bytes(48)}, .groups = 16})[0]),
+              ElementsAre(1023 * kUnit, 0, 511 * 512 * kUnit, 512, 512 * 512 * kUnit, 0));
+}
+
+TEST_P(Route, IntegersOf64BitsAreEmulatedToo) {
+  ExpectSameAsNative(CompileKernel(R"(
+    #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+    layout(binding = 0) buffer Source { u64vec3 seeds[]; };
+    layout(binding = 1) buffer Target { int64_t results[]; };
+    void main() {
+      u64vec3 s = seeds[gl_GlobalInvocationID.x];
+      uint64_t z = (s.x ^ s.y >> 30) * 0xBF58476D1CE4E5B9ul;
+      results[gl_GlobalInvocationID.x] = int64_t(z) / int64_t(s.z >> 20) + int64_t(double(z >> 11) * 0.5);
+    })"),
+                     SourceAndTarget());
+}
+
 TEST_P(Route, ABarrierWorksInAKernelThatIsALoop) {
   const Spirv module = CompileKernel(R"(
     layout(binding = 0) buffer Values { double values[]; };
