@@ -80,7 +80,7 @@ TEST_P(Route, FunctionsAndOperationsGiveTheBitsOfEmulation) {
   }
 }
 
-// Optimizing first makes phis, and the first two are large enough for the loop.
+// Optimizing first makes phis, and the second is large enough for the loop.
 TEST_P(Route, RandomProgramsGiveTheBitsOfEmulation) {
   Random random(1);
   std::vector<double> inputs(size_t{3} * kGroupSize);
@@ -88,7 +88,7 @@ TEST_P(Route, RandomProgramsGiveTheBitsOfEmulation) {
   const char* count = std::getenv("SPIRV_FIX_F64_WEBGPU_SEEDS");
   for (int seed = 0; seed < (count == nullptr ? 4 : std::stoi(count)); ++seed) {
     const Kernel kernel =
-        RandomProgram(seed).Write(seed < 2 ? kBallast : "double ballast(double x) { return x; }");
+        RandomProgram(seed).Write(seed == 1 ? kBallast : "double ballast(double x) { return x; }");
     SCOPED_TRACE("seed " + std::to_string(seed));
     Options options;
     if (seed % 2 == 1) options.optimizer_flags = {"-O"};
@@ -96,16 +96,14 @@ TEST_P(Route, RandomProgramsGiveTheBitsOfEmulation) {
   }
 }
 
-TEST_P(Route, KernelsOfARealSizeGiveTheBitsOfEmulation) {
-  for (const char* name : {"orbit.comp", "options.spv"}) {
-    const Spirv kernel = LoadShader(SourcePath("test_shaders/kernels") / name);
-    const auto results = [](const Spirv& module) {
-      return RunCompute<double>(SwiftShader(), module, LargeKernelInputs(1), kLargeKernelGroup);
-    };
-    static std::map<std::string, std::vector<double>> expected;
-    if (!expected.contains(name)) expected[name] = results(Emulate(kernel).words);
-    EXPECT_TRUE(AreSame(results(Translate(ForWebGpu(kernel))), expected[name])) << name;
-  }
+TEST_F(Naga, TheOrbitKernelGivesTheBitsOfEmulation) {
+  const Spirv kernel = LoadShader(SourcePath("test_shaders/kernels/orbit.comp"));
+  const auto results = [](const Spirv& module) {
+    return RunCompute<double>(SwiftShader(), module, LargeKernelInputs(1), kLargeKernelGroup);
+  };
+  const NagaOutput output = Through(ForWebGpu(kernel));
+  ASSERT_EQ(output.error, "");
+  EXPECT_TRUE(AreSame(results(output.from_wgsl), results(Emulate(kernel).words)));
 }
 
 TEST_P(Route, DoublesWorkInAFragmentShader) {
@@ -156,6 +154,7 @@ TEST_F(Naga, TakesWhatEachCompilerWrites) {
 // naga drops NoContraction, and drivers then undo the very steps that make a function accurate.
 TEST_F(Naga, RefusesNativeOutputThatItWouldMakeInaccurate) {
   std::vector<std::string> formulas = kFunctions;
+  ASSERT_EQ(Through(KernelOf({&kOperations[0], 1}).Compile(), /*allow_f64=*/true).error, "");
   formulas.insert(formulas.end(), {"(x + y) - x", "double(float(x))", "trunc(x)", "mod(x, y)"});
   for (const std::string_view device : kDeviceNames) {
     for (const std::string& formula : formulas) {

@@ -266,7 +266,7 @@ fn refuses_by_name_what_would_change() {
         ("override k: f64 = 2;", "x[0] = k;", "64-bit override"),
         ("override a = 1f; override b = 2 * a;", "x[0] = f64(b);", "an override can be"),
         ("override n = 4; var<workgroup> w: array<f64, n>;", "x[0] = w[0];", "an override can be"),
-        ("var<workgroup> w: u32;", "x[workgroupUniformLoad(&w)] = 1;", "workgroupUniformLoad"),
+        ("var<workgroup> w: vec2u;", "x[workgroupUniformLoad(&w).x] = 1;", "workgroupUniformLoad"),
         ("@group(1) @binding(0) var t: texture_external;", "x[0] = 1;", "texture_external cannot"),
         ("fn g() { discard; return; }", "x[0] = 1;", "discard"),
     ];

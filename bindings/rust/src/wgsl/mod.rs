@@ -9,6 +9,7 @@ mod names;
 mod overrides;
 mod source;
 mod spirv;
+mod uniform_loads;
 mod uniformity;
 
 use crate::{Error, Options, fix};
@@ -72,6 +73,7 @@ pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
 
 fn write(original: &Module, module: &mut Module, overrides: &Overrides) -> Result<String, Error> {
     uniformity::pass_uniform_builtins(module);
+    uniform_loads::restore(module);
     overrides.restore(module);
     interface::declare_idle_resources(original, module);
     let names = names::Names::reserve(original, module);

@@ -1,6 +1,6 @@
 //! naga's way to SPIR-V and back, without what it adds for Vulkan.
 
-use super::{PLAIN, WIDE, ir, source::Source};
+use super::{PLAIN, WIDE, ir, source::Source, uniform_loads};
 use crate::Error;
 use naga::back::spv as writer;
 use naga::front::spv as reader;
@@ -27,11 +27,15 @@ pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
         let message = "frexp of an f64 cannot be translated, as naga writes invalid SPIR-V for it";
         return Err(source.refuse(Span::UNDEFINED, message));
     }
-    for block in ir::functions(module).flat_map(|function| ir::blocks(&function.body)) {
+    let blocks = ir::functions(module)
+        .flat_map(|function| ir::blocks(&function.body).into_iter().map(move |it| (function, it)));
+    for (function, block) in blocks {
         for (index, (statement, &span)) in block.span_iter().enumerate() {
             let message = match statement {
-                Statement::WorkGroupUniformLoad { .. } => {
-                    "workgroupUniformLoad cannot be translated, as its result would not be uniform"
+                &Statement::WorkGroupUniformLoad { pointer, .. }
+                    if !uniform_loads::can_restore(module, function, pointer) =>
+                {
+                    "workgroupUniformLoad can be translated only for a variable that is one scalar"
                 }
                 // In SPIR-V nothing follows it, but in WGSL the invocation goes on as a helper.
                 Statement::Kill if index + 1 < block.len() => {

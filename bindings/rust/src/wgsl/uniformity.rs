@@ -40,9 +40,10 @@ pub fn pass_uniform_builtins(module: &mut Module) {
     }
 }
 
-/// A waiver loses its place on the trip, so it covers the whole result.
+/// In the loop of a large shader, invocations meet again where a browser cannot prove it. And a
+/// waiver in the source loses its place on the trip. So one waiver covers the whole result.
 pub fn directives(original: &Module) -> &'static str {
-    if original.diagnostic_filters.is_empty() {
+    if original.entry_points.iter().all(|entry| entry.stage != naga::ShaderStage::Fragment) {
         ""
     } else {
         "diagnostic(off, derivative_uniformity);\n"

@@ -44,7 +44,8 @@ fn main() -> Outcome<()> {
         | Capabilities::IMMEDIATES
         | Capabilities::SHADER_FLOAT16_IN_FLOAT32
         | Capabilities::SUBGROUP;
-    capabilities.set(Capabilities::FLOAT64, env::args().any(|word| word == "--f64"));
+    let has_doubles = env::args().any(|word| word == "--f64");
+    capabilities.set(Capabilities::FLOAT64, has_doubles);
 
     let options = front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let module = front::spv::parse_u8_slice(&fs::read(folder.join("in.spv"))?, &options)?;
@@ -52,7 +53,9 @@ fn main() -> Outcome<()> {
     let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty())?;
     fs::write(folder.join("out.wgsl"), &text)?;
     let (module, info) = with_default_overrides(&module, &info)?;
-    fs::write(folder.join("out.metal"), write_msl(&module, &info)?)?;
+    if !has_doubles {
+        fs::write(folder.join("out.metal"), write_msl(&module, &info)?)?;
+    }
     fs::write(folder.join("out.hlsl"), write_hlsl(&module, &info)?)?;
 
     let module = front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
