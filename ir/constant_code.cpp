@@ -73,9 +73,9 @@ ConstantCode::ConstantCode(Module& module, const std::function<bool(const Instru
   }
 }
 
-void ConstantCode::MoveInitializers(const std::function<bool(const Instruction&)>& is_wanted) {
+void ConstantCode::MoveInitializers(const std::function<bool(Instruction&)>& is_wanted) {
   Instructions variables = module_.globals();
-  std::erase_if(variables, [&](const Instruction* global) {
+  std::erase_if(variables, [&](Instruction* global) {
     return !HasInitializer(*global) || (!is_wanted(*global) && !Takes(WordOf(*global, 1)));
   });
   if (variables.empty()) return;

@@ -19,7 +19,7 @@ class ConstantCode {
 
   // Each entry point stores the first values of these global variables, and of those that start
   // with a constant that is taken.
-  void MoveInitializers(const std::function<bool(const Instruction& variable)>& is_wanted);
+  void MoveInitializers(const std::function<bool(Instruction& variable)>& is_wanted);
   // Returns a declaration that still needs one of the constants, such as an array's type, or null.
   const Instruction* MoveConstants();
 

@@ -122,6 +122,7 @@ std::string UnusualTypes(const Module& module) {
 void RemoveLeftovers(Module& module) {
   RemoveUnused(module, [&](const Instruction& instruction) {
     return instruction.opcode() == OpFunction || instruction.opcode() == OpConstantNull ||
+           instruction.opcode() == OpSpecConstantOp ||
            module.type(instruction.result_id()).opcode != OpNop;
   });
 }

@@ -14,6 +14,7 @@
 #include "passes/lower.h"
 #include "passes/records.h"
 #include "passes/restore.h"
+#include "passes/tripwire.h"
 #include "passes/webgpu/finish.h"
 #include "passes/widen.h"
 #include "source/opt/pass.h"
@@ -87,6 +88,7 @@ bool RewriteDoubles(IRContext& context, Request& request,
   return Edit(context, [&](Module& module) {
     if (!KeepAsWritten(module, request) && !changed) return false;
     FinishRecords(module);
+    AddTripwireForNaga(module);
     FixedMark::Mark(module, own_fmas);
     return true;
   });
@@ -124,6 +126,7 @@ bool Repair(IRContext& context, const Request& request,
   if (!request.target.has_doubles || !request.target.has_int64) {
     Module module(context);
     KeepCallsInPlace(module);
+    if (!request.target.is_webgpu) AddTripwireForNaga(module);
   }
   return true;
 }

@@ -4,9 +4,8 @@
 #include <map>
 #include <set>
 #include <string>
-#include <unordered_map>
 
-#include "source/spirv_constant.h"
+#include "ir/constant_code.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
@@ -16,9 +15,6 @@ using spv::Decoration;
 // Far from the ids that programs use, and within the 65,536 function constants of Metal.
 constexpr uint32_t kHighWordIdOffset = 32768;
 
-// The constant expressions that have to become code, each with its rank in the module.
-using Expressions = std::unordered_map<uint32_t, size_t>;
-
 void MoveDecoration(EmulatedModule& module, Instruction* decoration, uint32_t target) {
   if (decoration == nullptr) return;
   module.Annotate(
@@ -27,139 +23,14 @@ void MoveDecoration(EmulatedModule& module, Instruction* decoration, uint32_t ta
   module.Remove(*decoration);
 }
 
-Expressions FindExpressions(EmulatedModule& module) {
-  Expressions expressions;
-  for (const Instruction* global : module.globals()) {
-    if (!spvOpcodeIsSpecConstant(global->opcode())) continue;
-    bool has_numbers = module.subject().IsIn(global->type_id());
-    bool has_expression = false;
-    global->ForEachInId([&](const uint32_t* id) {
-      has_numbers |= module.subject().IsIn(module.TypeIdOf(*id));
-      has_expression |= expressions.contains(*id);
-    });
-    bool computes = false;
-    if (global->opcode() == OpSpecConstantOp) {
-      const auto opcode = static_cast<spv::Op>(WordOf(*global, 0));
-      computes = opcode != OpCompositeExtract && opcode != OpCompositeInsert;
-    }
-    if (has_expression || (has_numbers && computes)) {
-      expressions.emplace(global->result_id(), expressions.size());
-    }
-  }
-  return expressions;
-}
-
-Instruction& FirstAfterVariables(Function& function) {
-  if (function.begin() == function.end() || function.begin()->begin() == function.begin()->end()) {
-    EmulatedModule::Refuse("a function", "it has no instructions");
-  }
-  Instruction* first = &*function.begin()->begin();
-  for (Instruction& instruction : *function.begin()) {
-    if (IsVariable(instruction)) {
-      first = instruction.NextNode();
-    }
-  }
-  if (first == nullptr) EmulatedModule::Refuse("a function", "its first block has no end");
-  return *first;
-}
-
-bool HasInitializer(const Instruction& instruction) {
-  return instruction.opcode() == OpVariable && instruction.NumInOperands() > 1;
-}
-
-void StoreInitializers(EmulatedModule& module, Function& function,
-                       const std::vector<Instruction*>& variables) {
-  if (variables.empty()) return;
-  Instruction& start = FirstAfterVariables(function);
-  for (const Instruction* variable : variables) {
-    start.InsertBefore(
-        module.Make(OpStore, 0, IdOperands({variable->result_id(), WordOf(*variable, 1)})));
-  }
-}
-
-// Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
-bool MayUse(EmulatedModule& module, const Instruction& entry_point, const Instruction& variable) {
-  if (module.version() < SPV_SPIRV_VERSION_WORD(1, 4) &&
-      module.type(variable.type_id()).storage == spv::StorageClass::Private) {
-    return true;
-  }
-  return !entry_point.WhileEachInId(
-      [&](const uint32_t* id) { return *id != variable.result_id(); });
-}
-
-void MoveGlobalInitializers(EmulatedModule& module, Layouts& layouts,
-                            const Expressions& expressions) {
-  std::vector<Instruction*> variables;
-  for (Instruction* global : module.globals()) {
-    if (!HasInitializer(*global)) continue;
-    const Type& pointer = module.type(global->type_id());
-    const uint32_t initializer = WordOf(*global, 1);
-    const Form* form = layouts.DefaultForm(pointer.storage, pointer.element);
-    if (form != nullptr && module.definition(initializer).opcode() == OpConstantNull) {
-      global->SetInOperand(1, {module.DeclareOnce(OpConstantNull, form->type, {})});
-    } else if (form != nullptr || expressions.contains(initializer)) {
-      variables.push_back(global);
-    }
-  }
-  if (variables.empty()) return;
-
-  for (Function& function : module.functions()) {
-    std::vector<Instruction*> used;
-    for (const Instruction* entry_point : module.entry_points()) {
-      if (WordOf(*entry_point, 1) != function.result_id()) continue;
-      std::ranges::copy_if(variables, std::back_inserter(used), [&](const Instruction* variable) {
-        return MayUse(module, *entry_point, *variable);
-      });
-    }
-    StoreInitializers(module, function, used);
-  }
-  for (Instruction* variable : variables) variable->RemoveInOperand(1);
-}
-
-std::unique_ptr<Instruction> AsCode(EmulatedModule& module, const Instruction& expression) {
-  if (expression.opcode() == OpSpecConstantOp) {
-    return module.Make(static_cast<spv::Op>(WordOf(expression, 0)), expression.type_id(),
-                       {expression.begin() + 3, expression.end()});
-  }
-  return module.Make(expression.opcode() == OpSpecConstantComposite
-                         ? OpCompositeConstruct
-                         : OpCompositeConstructReplicateEXT,
-                     expression.type_id(), {expression.begin() + 2, expression.end()});
-}
-
-void ComputeInFunction(EmulatedModule& module, Function& function, const Expressions& expressions) {
-  std::vector<Instruction*> variables;
-  for (Instruction& instruction : *function.begin()) {
-    if (HasInitializer(instruction) && expressions.contains(WordOf(instruction, 1))) {
-      variables.push_back(&instruction);
-    }
-  }
-  StoreInitializers(module, function, variables);
-  for (Instruction* variable : variables) variable->RemoveInOperand(1);
-
-  std::map<size_t, const Instruction*> needed;
-  std::vector<const Instruction*> users;
-  function.ForEachInst([&](const Instruction* instruction) { users.push_back(instruction); });
-  for (size_t i = 0; i < users.size(); ++i) {
-    users[i]->ForEachInId([&](const uint32_t* id) {
-      const auto found = expressions.find(*id);
-      if (found != expressions.end() &&
-          needed.emplace(found->second, &module.definition(*id)).second) {
-        users.push_back(&module.definition(*id));
-      }
-    });
-  }
-
-  Instruction& start = FirstAfterVariables(function);
-  std::unordered_map<uint32_t, uint32_t> copies;
-  for (const auto& [rank, expression] : needed) {
-    copies[expression->result_id()] = start.InsertBefore(AsCode(module, *expression))->result_id();
-  }
-  function.ForEachInst([&](Instruction* instruction) {
-    instruction->ForEachInId([&](uint32_t* id) {
-      if (const auto copy = copies.find(*id); copy != copies.end()) *id = copy->second;
-    });
-  });
+bool ComputesOnNumbers(const EmulatedModule& module, const Instruction& constant) {
+  if (constant.opcode() != OpSpecConstantOp) return false;
+  const auto opcode = static_cast<spv::Op>(WordOf(constant, 0));
+  if (opcode == OpCompositeExtract || opcode == OpCompositeInsert) return false;
+  return module.subject().IsIn(constant.type_id()) ||
+         std::ranges::any_of(OperandsOf(constant), [&](uint32_t id) {
+           return module.subject().IsIn(module.TypeIdOf(id));
+         });
 }
 
 // DebugGlobalVariable can describe only a variable or a literal, which two words are not.
@@ -239,27 +110,26 @@ std::vector<SplitConstant> ReplaceSpecConstants(EmulatedModule& module) {
 
 void MoveConstantsIntoCode(EmulatedModule& module, Layouts& layouts) {
   ForgetDebugValues(module);
-  const Expressions expressions = FindExpressions(module);
-  MoveGlobalInitializers(module, layouts, expressions);
-  if (expressions.empty()) return;
-  for (Function& function : module.functions()) {
-    if (!function.IsDeclaration()) ComputeInFunction(module, function, expressions);
-  }
-  for (Instruction* global : module.globals()) {
-    if (expressions.contains(global->result_id())) {
-      module.Remove(*global);
-      continue;
-    }
-    global->ForEachInId([&](const uint32_t* id) {
-      if (!expressions.contains(*id)) return;
-      module.Refuse(
-          *global,
-          "it needs the constant " + module.Describe(*id) + ", which is computed from " +
-              module.subject().plural() +
-              "; set the specialization constants first, with --set-spec-const-default-value, "
-              "--freeze-spec-const and --fold-spec-const-op-composite");
-    });
-  }
+  ConstantCode code(
+      module, [&](const Instruction& constant) { return ComputesOnNumbers(module, constant); });
+  code.MoveInitializers([&](Instruction& variable) {
+    const Type& pointer = module.type(variable.type_id());
+    const Form* form = layouts.DefaultForm(pointer.storage, pointer.element);
+    if (form == nullptr) return false;
+    if (module.definition(WordOf(variable, 1)).opcode() != OpConstantNull) return true;
+    variable.SetInOperand(1, {module.DeclareOnce(OpConstantNull, form->type, {})});
+    return false;
+  });
+  const Instruction* user = code.MoveConstants();
+  if (user == nullptr) return;
+  const Ids operands = OperandsOf(*user);
+  const uint32_t id =
+      *std::ranges::find_if(operands, [&](uint32_t one) { return code.Takes(one); });
+  module.Refuse(
+      *user, "it needs the constant " + module.Describe(id) + ", which is computed from " +
+                 module.subject().plural() +
+                 "; set the specialization constants first, with --set-spec-const-default-value, "
+                 "--freeze-spec-const and --fold-spec-const-op-composite");
 }
 
 void CutLengthsToWords(EmulatedModule& module) {

@@ -1,8 +1,10 @@
 // Registration from flags, arranged so that SPIRV-Tools' own passes cost no accuracy.
 #include <algorithm>
+#include <memory>
 
 #include "passes/repair.h"
 #include "passes/stock/guards.h"
+#include "passes/tripwire.h"
 #include "spirv-fix-f64/devices.h"
 #include "spirv-fix-f64/optimizer.h"
 
@@ -14,11 +16,11 @@ bool BreaksDebugLinks(const std::string& flag) {
          flag == "--merge-return" || flag == "--private-to-local";
 }
 
+bool IsStock(const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; }
+
 bool RegisterStockPasses(spvtools::Optimizer& optimizer, std::span<const std::string> flags) {
   std::vector<std::string> stock;
-  std::ranges::copy_if(flags, std::back_inserter(stock), [](const std::string& flag) {
-    return flag != kLowerFlag && flag != kEmulateFlag;
-  });
+  std::ranges::copy_if(flags, std::back_inserter(stock), IsStock);
   if (stock.empty()) return true;
   bool known = true;
   RegisterWithoutFloatFolding(optimizer, [&] {
@@ -62,11 +64,21 @@ bool RegisterPassesFromFlags(spvtools::Optimizer& optimizer, std::span<const std
   }
 
   if (!RegisterStockPasses(optimizer, before)) return false;
+  const auto has_repaired = std::make_shared<bool>();
   optimizer.RegisterPass(
       MakePass(emulates ? "emulate-f64" : "lower-f64-math", [=](spvtools::opt::IRContext& context) {
-        return Repair(context, Request(options, emulates), split_constants);
+        return *has_repaired = Repair(context, Request(options, emulates), split_constants);
       }));
-  return RegisterStockPasses(optimizer, after);
+  if (!RegisterStockPasses(optimizer, after)) return false;
+  if (options.device == kWebGpuDevice || std::ranges::none_of(after, IsStock)) return true;
+  // Those passes remove it, since nothing uses it.
+  optimizer.RegisterPass(MakePass("restore-tripwire", [=](spvtools::opt::IRContext& context) {
+    if (!*has_repaired) return false;
+    Module module(context);
+    AddTripwireForNaga(module);
+    return true;
+  }));
+  return true;
 }
 
 }  // namespace spirv_fix_f64

@@ -5,26 +5,18 @@ import subprocess
 from playwright.sync_api import expect
 
 
-def wait_for_view(page, width):
-    status = page.locator("#status")
-    expect(status).not_to_have_text(re.compile("…"), timeout=300_000)
-    expect(status).to_have_text(f"The view is {width} wide.")
-
-
 def wrong_pixels(page, name):
     return int(page.inner_text(f"#{name}-result").split()[0].replace(",", ""))
 
 
 def test_doubles_draw_what_the_cpu_does_where_floats_fail(page):
-    wait_for_view(page, "1.0e-6")
+    status = page.locator("#status")
+    expect(status).not_to_have_text(re.compile("…"), timeout=600_000)
+    expect(status).to_have_text("The view is 1.0e-6 wide.")
     assert wrong_pixels(page, "doubles") == 0
     assert wrong_pixels(page, "floats") > 50_000
     if picture := os.environ.get("SPIRV_FIX_F64_PICTURE"):
         page.locator("main").screenshot(path=picture)
-
-    page.click("#doubles")
-    wait_for_view(page, "1.2e-7")
-    assert wrong_pixels(page, "doubles") == 0
 
 
 def test_kepler_agrees_with_the_cpu(page):

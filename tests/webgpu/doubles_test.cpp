@@ -152,19 +152,19 @@ TEST_F(Naga, TakesWhatEachCompilerWrites) {
 }
 
 // naga drops NoContraction, and drivers then undo the very steps that make a function accurate.
-TEST_F(Naga, RefusesNativeOutputThatItWouldMakeInaccurate) {
-  std::vector<std::string> formulas = kFunctions;
-  ASSERT_EQ(Through(KernelOf({&kOperations[0], 1}).Compile(), /*allow_f64=*/true).error, "");
-  formulas.insert(formulas.end(), {"(x + y) - x", "double(float(x))", "trunc(x)", "mod(x, y)"});
-  for (const std::string_view device : kDeviceNames) {
-    for (const std::string& formula : formulas) {
-      Options options;
-      options.device = device;
-      const Spirv module = KernelOf({&formula, 1}).Compile();
-      const FixResult fixed = fix(module, options);
-      ASSERT_EQ(fixed.error, "");
-      if (!fixed.changed) continue;
-      EXPECT_NE(Through(fixed.words, /*allow_f64=*/true).error, "") << formula << " on " << device;
+TEST_F(Naga, RefusesTheOutputForEveryOtherDevice) {
+  for (const std::string formula : {"(x + y) - x", "radians(x)", "pow(x, y)"}) {
+    const Spirv module = KernelOf({&formula, 1}).Compile();
+    ASSERT_EQ(Through(module, /*allow_f64=*/true).error, "");
+    std::vector<Options> all(3);
+    all[0].emulate_f64 = true;
+    all[1].optimizer_flags = {"--lower-f64-math", "-O"};
+    all[2].optimizer_flags = {"--strip-debug"};
+    for (const std::string_view device : kDeviceNames) all.emplace_back().device = device;
+    for (const Options& options : all) {
+      EXPECT_THAT(Through(fix(module, options).words, /*allow_f64=*/true).error,
+                  testing::HasSubstr("SpecConstantOp"))
+          << formula << " on " << options.device;
     }
   }
 }
