@@ -5,8 +5,8 @@ add_compile_options(-Wno-missing-field-initializers)
 add_executable(layer_client client.cpp)
 target_link_libraries(layer_client PRIVATE spirv_fix_f64_test_support)
 
-spirv_fix_f64_add_test(layer SOURCES device_test.cpp fake_driver.cpp interception_test.cpp
-                       messages_test.cpp run_test.cpp
+spirv_fix_f64_add_test(layer SOURCES atomics_test.cpp device_test.cpp fake_driver.cpp
+                       interception_test.cpp messages_test.cpp run_test.cpp
                        LIBRARIES spirv_fix_f64 spirv_fix_f64_oracle spirv_fix_f64_test_support
                                  ${CMAKE_DL_LIBS})
 add_dependencies(layer_test layer_client spirv-fix-f64 VkLayer_spirv_fix_f64)

@@ -58,7 +58,7 @@ FakeDriver::Code CodeFor(const Gpu& gpu, bool has_int64 = false) {
 }
 
 TEST(Device, IsNamedAfterItsDriver) {
-  EXPECT_THAT(LogOf(kNvidia), HasSubstr("--device=nvidia\n"));
+  EXPECT_THAT(LogOf(kNvidia), HasSubstr("--device=nvidia "));
   EXPECT_THAT(LogOf(kH100), HasSubstr("--device=nvidia-datacenter"));
   EXPECT_THAT(LogOf(kNvk), HasSubstr("--device=generic"));
   EXPECT_THAT(LogOf(kOldLavapipe), HasSubstr("--device=lavapipe"));
@@ -199,13 +199,22 @@ TEST(Device, MarksWhatStandsInForCodeWithEverySettingThatChangesCode) {
   EXPECT_EQ(MarksOf(kNative), quiet);
 }
 
-TEST(Emulation, AdvertisesFloat64) {
+TEST(Emulation, AdvertisesFloat64AndInt64) {
   FakeDriver driver(kEmulating);
   std::array<VkPhysicalDeviceFeatures2, 3> answers = {};
   ON_GPU(vkGetPhysicalDeviceFeatures, &answers[0].features);
   ON_GPU(vkGetPhysicalDeviceFeatures2, &answers[1]);
   ON_GPU(vkGetPhysicalDeviceFeatures2KHR, &answers[2]);
-  for (const auto& answer : answers) EXPECT_TRUE(answer.features.shaderFloat64);
+  for (const auto& answer : answers) {
+    EXPECT_TRUE(answer.features.shaderFloat64);
+    EXPECT_TRUE(answer.features.shaderInt64);
+  }
+}
+
+TEST(Emulation, AsksOnlyADriverThatHasInt64ForIt) {
+  static constexpr VkPhysicalDeviceFeatures kWanted = {.shaderInt64 = VK_TRUE};
+  EXPECT_FALSE(FakeDriver(kNative, {.pEnabledFeatures = &kWanted}).enabled.shaderInt64);
+  EXPECT_THAT(LogOf({}), HasSubstr("--emulate-i64"));
 }
 
 template <class Controls>

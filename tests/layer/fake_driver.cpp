@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 #include <string_view>
@@ -13,6 +14,7 @@ namespace spirv_fix_f64::test {
 namespace {
 
 using layer::FindInChain;
+using layer::FindInOutput;
 using Allocator = const VkAllocationCallbacks*;
 
 FakeDriver& DriverOf(void* handle) { return *static_cast<FakeDriver::Handle*>(handle)->driver; }
@@ -128,6 +130,46 @@ VkResult CreateBinaries(VkDevice device, const VkPipelineBinaryCreateInfoKHR* in
   return VK_SUCCESS;
 }
 
+// Calls `visit` with each flag of the chain that stands for one of `atomics`, and with that one.
+template <class Visit>
+void ForEachAtomic(const void* chain, DeviceAtomics& atomics, const Visit& visit) {
+  auto& [buffers, workgroup] = atomics;
+  const auto integers = [&](auto* link) {
+    if (!link) return;
+    visit(link->shaderBufferInt64Atomics, atomics.buffers.integers);
+    visit(link->shaderSharedInt64Atomics, atomics.workgroup.integers);
+  };
+  void* const links = const_cast<void*>(chain);
+  integers(FindInOutput<VkPhysicalDeviceVulkan12Features>(
+      links, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES));
+  integers(FindInOutput<VkPhysicalDeviceShaderAtomicInt64Features>(
+      links, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES));
+  if (auto* link = FindInOutput<VkPhysicalDeviceShaderAtomicFloatFeaturesEXT>(
+          links, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)) {
+    visit(link->shaderBufferFloat64Atomics, buffers.exchange);
+    visit(link->shaderBufferFloat64AtomicAdd, buffers.add);
+    visit(link->shaderSharedFloat64Atomics, workgroup.exchange);
+    visit(link->shaderSharedFloat64AtomicAdd, workgroup.add);
+  }
+  if (auto* link = FindInOutput<VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT>(
+          links, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT)) {
+    visit(link->shaderBufferFloat64AtomicMinMax, buffers.min_max);
+    visit(link->shaderSharedFloat64AtomicMinMax, workgroup.min_max);
+  }
+}
+
+VkResult GetExtensions(VkPhysicalDevice gpu, const char*, uint32_t* count,
+                       VkExtensionProperties* out) {
+  const MemoryAtomics& has = DriverOf(gpu).atomics.buffers;
+  std::vector<VkExtensionProperties> all;
+  if (has.integers) all.push_back({VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME});
+  if (has.exchange) all.push_back({VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME});
+  if (has.min_max) all.push_back({VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME});
+  *count = static_cast<uint32_t>(all.size());
+  if (out) std::ranges::copy(all, out);
+  return VK_SUCCESS;
+}
+
 // As with the loader, the handles are set before the call.
 VkResult CreateInstance(const VkInstanceCreateInfo*, Allocator, VkInstance*) { return VK_SUCCESS; }
 
@@ -138,6 +180,9 @@ VkResult CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info, Allo
   if (features) DriverOf(gpu).enabled = *features;
   DriverOf(gpu).got_features_twice = chained && info->pEnabledFeatures;
   RecordLinks(DriverOf(gpu), info->pNext);
+  DriverOf(gpu).enabled_atomics = AtomicsIn(info->pNext);
+  DriverOf(gpu).enabled_extensions.assign(
+      info->ppEnabledExtensionNames, info->ppEnabledExtensionNames + info->enabledExtensionCount);
   return VK_SUCCESS;
 }
 
@@ -150,6 +195,8 @@ void GetFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
 
 void GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
   GetFeatures(gpu, &features->features);
+  DeviceAtomics atomics = DriverOf(gpu).atomics;
+  ForEachAtomic(features->pNext, atomics, [](VkBool32& flag, bool has) { flag = has; });
 }
 
 void GetProperties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties) {
@@ -176,6 +223,7 @@ PFN_vkVoidFunction GetProcAddr(Handle, const char* name) {
   static const std::map<std::string_view, PFN_vkVoidFunction> kFunctions = {
       ENTRY(vkCreateInstance, CreateInstance),
       ENTRY(vkDestroyInstance, Destroy),
+      ENTRY(vkEnumerateDeviceExtensionProperties, GetExtensions),
       ENTRY(vkGetPhysicalDeviceFeatures, GetFeatures),
       ENTRY(vkGetPhysicalDeviceFeatures2, GetFeatures2),
       ENTRY(vkGetPhysicalDeviceFeatures2KHR, GetFeatures2),
@@ -217,9 +265,16 @@ const VkNegotiateLayerInterface& Layer() {
 
 }  // namespace
 
+DeviceAtomics AtomicsIn(const void* chain) {
+  DeviceAtomics atomics;
+  ForEachAtomic(chain, atomics, [](VkBool32 flag, bool& has) { has = flag; });
+  return atomics;
+}
+
 FakeDriver::FakeDriver(bool float64, VkDeviceCreateInfo request,
-                       const VkPhysicalDeviceProperties& gpu_properties, bool int64)
-    : has_float64(float64), has_int64(int64), properties(gpu_properties) {
+                       const VkPhysicalDeviceProperties& gpu_properties, bool int64,
+                       const DeviceAtomics& own_atomics)
+    : has_float64(float64), has_int64(int64), properties(gpu_properties), atomics(own_atomics) {
   VkLayerInstanceLink instance_link = {.pfnNextGetInstanceProcAddr = GetProcAddr};
   VkLayerInstanceCreateInfo instance_links = {
       VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&instance_link}};

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
+#include "spirv-fix-f64/device_atomics.h"
 #include "tests/support/files.h"
 #include "tools/layer/vulkan.h"
 
@@ -32,6 +34,9 @@ inline VkShaderModuleCreateInfo InfoOf(const Spirv& code) {
           .pCode = code.data()};
 }
 
+// The atomics that a chain of feature structures has.
+DeviceAtomics AtomicsIn(const void* chain);
+
 class FakeDriver {
  public:
   struct Code {
@@ -41,7 +46,8 @@ class FakeDriver {
 
   // Creates an instance, and a device that is asked for `request`.
   explicit FakeDriver(bool has_float64, VkDeviceCreateInfo request = {},
-                      const VkPhysicalDeviceProperties& gpu_properties = {}, bool int64 = false);
+                      const VkPhysicalDeviceProperties& gpu_properties = {}, bool int64 = false,
+                      const DeviceAtomics& own_atomics = {});
   FakeDriver(const FakeDriver&) = delete;
   ~FakeDriver();
 
@@ -54,6 +60,10 @@ class FakeDriver {
   const bool has_float64;
   const bool has_int64;
   const VkPhysicalDeviceProperties properties;
+  // It has the extensions for those of these that are set.
+  const DeviceAtomics atomics;
+  DeviceAtomics enabled_atomics;
+  std::vector<std::string> enabled_extensions;
   // Whether the features came in both places, which Vulkan forbids.
   bool got_features_twice = false;
   VkPhysicalDeviceFeatures enabled = {};

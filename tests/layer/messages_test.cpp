@@ -21,8 +21,8 @@ struct Outcome {
   std::string log;
 };
 
-Outcome Submit(const Spirv& code, bool has_float64 = kNative) {
-  FakeDriver driver(has_float64);
+Outcome Submit(const Spirv& code, bool has_float64 = kNative, bool has_int64 = true) {
+  FakeDriver driver(has_float64, {}, {}, has_int64);
   const VkShaderModuleCreateInfo info = InfoOf(code);
   VkShaderModule module = {};
   testing::internal::CaptureStderr();
@@ -46,7 +46,7 @@ TEST(Messages, AModuleThatCannotBeImprovedIsPassedOnUnlessItIsIllegalOrNeedsEmul
   EXPECT_THAT(Submit(MadeInvalid(ShaderOf("cos(x)"))).log, HasSubstr("refusing"));
 }
 
-TEST(Messages, AnInvalidModuleWithNothingToFixIsPassedOnInSilence) {
+TEST(Messages, AnInvalidModuleWithNothingToFixOrEmulateIsPassedOnInSilence) {
   const Spirv code = MadeInvalid(CompileGlsl(R"(#version 450
     #extension GL_EXT_buffer_reference : require
     #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -57,6 +57,7 @@ TEST(Messages, AnInvalidModuleWithNothingToFixIsPassedOnInSilence) {
   for (const bool native : {kNative, kEmulating}) {
     EXPECT_THAT(Submit(code, native), testing::FieldsAre(code, ""));
   }
+  EXPECT_THAT(Submit(code, kNative, /*has_int64=*/false).log, HasSubstr("refusing"));
 }
 
 TEST(Messages, NarrowedCallsThatAreLeftGetOneLineForTheModule) {

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "spirv-fix-f64/fix.h"
+#include "tests/atomics/tally.h"
 #include "tests/layer/shaders.h"
 #include "tests/support/drivers.h"
 #include "tests/support/oracle.h"
@@ -118,20 +119,64 @@ TEST(Layer, FixesAndEmulatesChainedCodeAndShaderObjects) {
   }
 }
 
-TEST(Layer, EmulatesVertexAttributesOfDoubles) {
-  const Driver driver = {
-      "SwiftShaderUnderTheLayer",
-      With(SwiftShader(), {{"VK_ADD_LAYER_PATH", fs::path(TOOL).parent_path() / ".." / kLayers},
-                           {"VK_INSTANCE_LAYERS", "VK_LAYER_spirv_fix_f64"}})
-          .environment};
+// For this process.
+Driver UnderTheLayer(Driver driver) {
+  driver.name += "UnderTheLayer";
+  return With(driver, {{"VK_ADD_LAYER_PATH", fs::path(TOOL).parent_path() / ".." / kLayers},
+                       {"VK_INSTANCE_LAYERS", "VK_LAYER_spirv_fix_f64"}});
+}
+
+TEST(Layer, GivesEveryDriverAtomicsOnDoublesAndIsCleanUnderValidation) {
+  const Spirv sum = ShaderOf("x; atomicAdd(data.x, scale); atomicMax(data.x, x)");
+  const auto expect_sum = [&](const Strings& flags, const Driver& driver, bool uses_int64) {
+    Strings launcher = {TOOL, "run", "--verbose"};
+    launcher.insert(launcher.end(), flags.begin(), flags.end());
+    const ProcessResult result = RunClient(launcher, Validated(driver), "module", sum);
+    EXPECT_EQ(result.out, "0x1.91a2b3c4d5e6fp+1\n") << result.err;
+    EXPECT_EQ(result.err.find("--allow-int64-atomics") != std::string::npos, uses_int64);
+  };
+  EXPECT_THAT(RunClient({}, Validated(Lavapipe()), "module", sum).out, HasSubstr("AtomicFloat64"));
+  expect_sum({}, Lavapipe(), true);
+  expect_sum({"--emulate-f64"}, Lavapipe(), true);
+  expect_sum({"--no-int64"}, Lavapipe(), false);
+  expect_sum({}, SwiftShader(), false);
+}
+
+TEST(Layer, RunsAMonteCarloTallyOnEveryDriver) {
+  std::vector<Driver> drivers = DriversWithDoubles();
+  drivers.push_back(SwiftShader());
+  for (const Driver& driver : drivers) {
+    SCOPED_TRACE(driver.name);
+    ExpectRightTallies(Open(UnderTheLayer(driver)), TallyKernel(), 1 << 16);
+  }
+}
+
+// The client gives the constant the bits of its scale.
+TEST(Layer, EmulatesInt64AndItsSpecializationConstantsOnSwiftShader) {
+  const Spirv code = CompileGlsl(R"(#version 450
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+    layout(buffer_reference) buffer Data { uint64_t x; };
+    layout(push_constant) uniform Push { Data data; };
+    layout(constant_id = 3) const uint64_t bits = 0;
+    void main() { data.x += bits / 4096 - (0x3FFul << 40); })",
+                                 "comp", {"--target-env", "vulkan1.2"});
+  const ProcessResult result = RunClient(kRun, Validated(SwiftShader()), "module", code);
+  EXPECT_EQ(result.out, "0x1.00023456789abp+1\n") << result.err;
+}
+
+TEST(Layer, EmulatesVertexAttributesOfDoublesAndInt64) {
+  const Driver driver = UnderTheLayer(SwiftShader());
   const Spirv vertex = CompileGlsl(R"(#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
     layout(location = 0) in double a;
     layout(location = 1) in dvec2 b;
     layout(location = 2) in dvec3 c;
     layout(location = 4) in dvec4 d;
-    layout(std430, binding = 0) buffer Copy { dvec4 copies[3]; };
+    layout(location = 6) in i64vec3 e;
+    layout(std430, binding = 0) buffer Copy { dvec4 copies[4]; };
     void main() {
-      copies = dvec4[](dvec4(a, c), dvec4(b, b), d);
+      copies = dvec4[](dvec4(a, c), dvec4(b, b), d, dvec4(int64BitsToDouble(e), a));
       gl_Position = vec4(0, 0, 0, 1);
       gl_PointSize = 1;
     })",
@@ -142,7 +187,7 @@ TEST(Layer, EmulatesVertexAttributesOfDoubles) {
                                      "frag");
   const Device& device = Open(driver);
   const Buffer doubles(device, std::vector{0.1, 0.2, 0.3, 0.4});
-  const Buffer copies(device, 12 * sizeof(double));
+  const Buffer copies(device, 16 * sizeof(double));
   Draw(device, {.vertex = {vertex},
                 .fragment = {fragment},
                 .arguments = {.buffers = Bind(copies)},
@@ -151,9 +196,10 @@ TEST(Layer, EmulatesVertexAttributesOfDoubles) {
                 .vertex_inputs = {{0, VK_FORMAT_R64_SFLOAT, 32, &doubles},
                                   {1, VK_FORMAT_R64G64_SFLOAT, 32, &doubles},
                                   {2, VK_FORMAT_R64G64B64_SFLOAT, 32, &doubles},
-                                  {4, VK_FORMAT_R64G64B64A64_SFLOAT, 32, &doubles}}});
-  EXPECT_EQ(copies.Read<double>(),
-            (std::vector{0.1, 0.1, 0.2, 0.3, 0.1, 0.2, 0.1, 0.2, 0.1, 0.2, 0.3, 0.4}));
+                                  {4, VK_FORMAT_R64G64B64A64_SFLOAT, 32, &doubles},
+                                  {6, VK_FORMAT_R64G64B64_SINT, 32, &doubles}}});
+  EXPECT_EQ(copies.Read<double>(), (std::vector{0.1, 0.1, 0.2, 0.3, 0.1, 0.2, 0.1, 0.2, 0.1, 0.2,
+                                                0.3, 0.4, 0.1, 0.2, 0.3, 0.1}));
 }
 
 TEST(Layer, FixesAModuleOnceForManyInstancesAndThreads) {

@@ -11,6 +11,8 @@ namespace spirv_fix_f64::test {
 inline Spirv ShaderOf(const std::string& expression, const std::string& stage = "comp") {
   return CompileGlsl(R"(#version 450
     #extension GL_EXT_buffer_reference : require
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_EXT_shader_atomic_float2 : require
     #extension GL_GOOGLE_include_directive : require
     #include "spirv-fix-f64/math.glsl"
     layout(buffer_reference) buffer Data { double x; };

@@ -17,8 +17,8 @@ include(StructureSizes.cmake)
 write_structure_sizes(${vulkan_include_dir}/vulkan/vulkan_core.h
                       ${CMAKE_CURRENT_BINARY_DIR}/structure_sizes.inc)
 
-add_library(${layer} MODULE chain.cpp devices.cpp fixer.cpp gpu.cpp layer.cpp queries.cpp
-            rewriter.cpp settings.cpp shaders.cpp ../cli/report.cpp)
+add_library(${layer} MODULE atomics.cpp chain.cpp devices.cpp fixer.cpp gpu.cpp layer.cpp
+            queries.cpp rewriter.cpp settings.cpp shaders.cpp ../cli/report.cpp)
 target_link_libraries(${layer} PRIVATE spirv_fix_f64 spirv_fix_f64_vulkan_headers)
 target_include_directories(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(${layer} PRIVATE VK_NO_PROTOTYPES

@@ -45,6 +45,16 @@ class Copies {
   // one of those is newer than the headers and the system offers no safe way to read it.
   const void* WithReplaced(const void* chain, const void* link, const void* replacement);
 
+  // Puts a copy of the link of this type in `chain`, and returns that. Null if there is none.
+  template <typename Structure>
+  Structure* ToEdit(const void*& chain, VkStructureType type) {
+    const auto* link = FindInChain<Structure>(chain, type);
+    if (link == nullptr) return nullptr;
+    Structure* copy = Of(link);
+    chain = WithReplaced(chain, link, copy);
+    return copy;
+  }
+
  private:
   VkBaseInStructure* CopyLink(const VkBaseInStructure& link);
   void* CopyBytes(const void* bytes, size_t size);

@@ -5,6 +5,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "tools/layer/atomics.h"
 #include "tools/layer/chain.h"
 #include "tools/layer/gpu.h"
 #include "tools/layer/hooks.h"
@@ -24,7 +25,9 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
     return result;
   try {
     const Settings settings = ReadSettings();
-    Instances::Add(std::make_unique<Instance>(*instance, next, settings));
+    const VkApplicationInfo* program = info->pApplicationInfo;
+    const bool has_vulkan_1_1 = program != nullptr && program->apiVersion >= VK_API_VERSION_1_1;
+    Instances::Add(std::make_unique<Instance>(*instance, next, settings, has_vulkan_1_1));
     if (settings.verbose) std::fputs("spirv-fix-f64: found a Vulkan instance\n", stderr);
     return VK_SUCCESS;
   } catch (const std::bad_alloc&) {
@@ -46,9 +49,8 @@ VkDeviceCreateInfo WithFeature(VkDeviceCreateInfo info,
   if (const auto* chained = FindInChain<VkPhysicalDeviceFeatures2>(
           info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)) {
     if (chained->features.*feature != value) {
-      VkPhysicalDeviceFeatures2* copy = copies.Of(chained);
-      copy->features.*feature = value;
-      info.pNext = copies.WithReplaced(info.pNext, chained, copy);
+      copies.ToEdit<VkPhysicalDeviceFeatures2>(info.pNext, chained->sType)->features.*feature =
+          value;
     }
     if (!info.pEnabledFeatures) return info;
   }
@@ -62,12 +64,15 @@ VkDeviceCreateInfo WithFeature(VkDeviceCreateInfo info,
 // What the driver is asked for. Int64 only adds speed, so `options` lose it if it cannot be had.
 VkDeviceCreateInfo RequestFor(VkPhysicalDevice gpu, VkDeviceCreateInfo info, Options& options,
                               Copies& copies) {
-  if (!FeaturesOf(gpu).shaderFloat64) {
-    info = WithFeature(info, &VkPhysicalDeviceFeatures::shaderFloat64, VK_FALSE, copies);
+  using Features = VkPhysicalDeviceFeatures;
+  for (const auto feature : {&Features::shaderFloat64, &Features::shaderInt64}) {
+    if (!(FeaturesOf(gpu).*feature)) info = WithFeature(info, feature, VK_FALSE, copies);
   }
+  info = WithDriversAtomics(gpu, info, options, copies);
+  if (UsesInt64Atomics(options)) return WithFeature(info, &Features::shaderInt64, VK_TRUE, copies);
   if (!options.allow_int64) return info;
   try {
-    return WithFeature(info, &VkPhysicalDeviceFeatures::shaderInt64, VK_TRUE, copies);
+    return WithFeature(info, &Features::shaderInt64, VK_TRUE, copies);
   } catch (const std::runtime_error& error) {
     std::fprintf(stderr, "spirv-fix-f64: going on without shaderInt64: %s\n", error.what());
     options.allow_int64 = false;
@@ -76,10 +81,12 @@ VkDeviceCreateInfo RequestFor(VkPhysicalDevice gpu, VkDeviceCreateInfo info, Opt
 }
 
 void Announce(VkPhysicalDevice gpu, const Options& options) {
-  std::fprintf(stderr, "spirv-fix-f64: fixing for %s with --device=%s%s%s\n",
+  std::fprintf(stderr, "spirv-fix-f64: fixing for %s with --device=%s%s%s%s%s\n",
                PropertiesOf(gpu).deviceName, options.device.c_str(),
                options.emulate_f64 ? " --emulate-f64" : "",
-               options.allow_int64 ? " --allow-int64" : "");
+               options.emulate_i64 ? " --emulate-i64" : "",
+               options.allow_int64 ? " --allow-int64" : "",
+               UsesInt64Atomics(options) ? " --allow-int64-atomics" : "");
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
@@ -107,7 +114,7 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice gpu, const VkDevice
     }
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "spirv-fix-f64: cannot emulate shaderFloat64: %s\n", error.what());
+    std::fprintf(stderr, "spirv-fix-f64: cannot create the device: %s\n", error.what());
     return VK_ERROR_FEATURE_NOT_PRESENT;
   }
 }

@@ -44,6 +44,7 @@ void AcceptOriginal(std::span<const uint32_t> module, const Settings& settings,
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
   if (!checked.ok() || (options.emulate_f64 && checked.has_doubles) ||
+      (options.emulate_i64 && checked.has_int64) || checked.lacks_atomics ||
       std::ranges::any_of(checked.findings, &Finding::is_illegal)) {
     throw std::runtime_error(error);
   }
@@ -69,7 +70,9 @@ Fixed Fix(std::span<const uint32_t> module, const Settings& settings) {
   if (!result.unvalidated.empty()) Say("note: a shader was fixed, but " + result.unvalidated);
   Log(module, settings,
       std::to_string(result.fixed.size()) + " fixed" +
-          (result.emulated ? ", doubles emulated" : ""));
+          (result.emulated ? ", doubles emulated" : "") +
+          (result.emulated_i64 ? ", 64-bit integers emulated" : "") +
+          (result.replaced_atomics ? ", atomics replaced" : ""));
   return std::make_shared<FixResult>(std::move(result));
 }
 

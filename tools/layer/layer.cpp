@@ -24,8 +24,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetDeviceProcAddr(VkDevice handle, cons
   const Device& device = Devices::Find(handle);
   const PFN_vkVoidFunction next = device.get_proc_addr(handle, name);
   if (!next) return nullptr;
-  return device.settings.options.emulate_f64 ? Intercept(name, next, EmulationHooks())
-                                             : Intercept(name, next);
+  return device.settings.emulates() ? Intercept(name, next, EmulationHooks())
+                                    : Intercept(name, next);
 }
 
 PFN_vkVoidFunction Intercept(std::string_view name, PFN_vkVoidFunction next,

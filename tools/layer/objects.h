@@ -19,8 +19,11 @@ struct Instance {
   VkInstance handle;
   PFN_vkGetInstanceProcAddr get_proc_addr;
   Settings settings;
+  // If not, the functions that came with that version have their extension's names.
+  bool has_vulkan_1_1;
 
   NEXT_FUNCTION(vkDestroyInstance);
+  NEXT_FUNCTION(vkEnumerateDeviceExtensionProperties);
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures);
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures2);
   NEXT_FUNCTION(vkGetPhysicalDeviceFeatures2KHR);

@@ -1,5 +1,11 @@
-// What a program learns of a physical device. Each seems to have shaderFloat64.
+// What a program learns of a physical device. Each seems to have shaderFloat64, shaderInt64 and
+// atomics on doubles.
 
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "tools/layer/atomics.h"
 #include "tools/layer/chain.h"
 #include "tools/layer/gpu.h"
 #include "tools/layer/hooks.h"
@@ -11,17 +17,38 @@ namespace {
 
 VKAPI_ATTR void VKAPI_CALL GetFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
   Instances::Find(gpu).vkGetPhysicalDeviceFeatures(gpu, features);
-  features->shaderFloat64 = VK_TRUE;
+  features->shaderFloat64 = features->shaderInt64 = VK_TRUE;
 }
 
 template <auto kNext>
 VKAPI_ATTR void VKAPI_CALL GetFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
   (Instances::Find(gpu).*kNext)(gpu, features);
-  features->features.shaderFloat64 = VK_TRUE;
+  features->features.shaderFloat64 = features->features.shaderInt64 = VK_TRUE;
+  try {
+    OfferAtomics(gpu, features->pNext);
+  } catch (const std::bad_alloc&) {
+    std::fputs("spirv-fix-f64: out of memory in vkGetPhysicalDeviceFeatures2\n", stderr);
+  }
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL GetExtensions(VkPhysicalDevice gpu, const char* layer,
+                                             uint32_t* count, VkExtensionProperties* out) {
+  if (layer != nullptr && *layer != '\0') {
+    return Instances::Find(gpu).vkEnumerateDeviceExtensionProperties(gpu, layer, count, out);
+  }
+  try {
+    const std::vector<VkExtensionProperties> extensions = OfferedExtensions(gpu);
+    const auto size = static_cast<uint32_t>(extensions.size());
+    *count = out == nullptr ? size : std::min(*count, size);
+    if (out != nullptr) std::copy_n(extensions.begin(), *count, out);
+    return *count < size ? VK_INCOMPLETE : VK_SUCCESS;
+  } catch (const std::bad_alloc&) {
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
 }
 
 VkFormatFeatureFlags AddedBufferFeatures(VkPhysicalDevice gpu, VkFormat format) {
-  const bool is_added = DoublesIn(format) > 0 && SettingsFor(gpu).options.emulate_f64;
+  const bool is_added = EmulatedNumbersIn(format, SettingsFor(gpu).options) > 0;
   return is_added ? VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT : 0;
 }
 
@@ -92,6 +119,7 @@ VKAPI_ATTR void VKAPI_CALL GetProperties2(VkPhysicalDevice gpu,
 
 std::span<const Hook> QueryHooks() {
   static const Hook kHooks[] = {
+      LAYER_HOOK(vkEnumerateDeviceExtensionProperties, GetExtensions),
       LAYER_HOOK(vkGetPhysicalDeviceFeatures, GetFeatures),
       LAYER_HOOK(vkGetPhysicalDeviceFeatures2,
                  GetFeatures2<&Instance::vkGetPhysicalDeviceFeatures2>),

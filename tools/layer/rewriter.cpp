@@ -77,7 +77,7 @@ void Rewriter::Rewrite(VkGraphicsPipelineCreateInfo& info) {
     RewriteInChain<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
         info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
   }
-  if (device_.settings.options.emulate_f64 &&
+  if (device_.settings.emulates() &&
       has(VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) &&
       (!has_geometry || HasVertexStage(info)) && !HasDynamicVertexInput(info)) {
     info.pVertexInputState = Rewritten(info.pVertexInputState);
@@ -86,7 +86,8 @@ void Rewriter::Rewrite(VkGraphicsPipelineCreateInfo& info) {
 
 void Rewriter::Rewrite(VkPipelineVertexInputStateCreateInfo& info) {
   const auto words = AttributesAsWords(
-      std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount));
+      std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount),
+      device_.settings.options);
   if (words.empty()) return;
   info.vertexAttributeDescriptionCount = static_cast<uint32_t>(words.size());
   info.pVertexAttributeDescriptions = copies_.Of(words.data(), words.size());
@@ -104,7 +105,8 @@ void Rewriter::Rewrite(VkPipelineCreateInfoKHR& info) {
   info.pNext = const_cast<void*>(pipeline);
 }
 
-// An emulated double is two 32-bit constants. Their entries point into the program's own data.
+// An emulated 64-bit number is two 32-bit constants. Their entries point into the program's own
+// data.
 void Rewriter::SplitConstants(const FixResult& fixed, const VkSpecializationInfo*& info) {
   const std::vector<SplitConstant>& splits = fixed.split_constants;
   if (!info || splits.empty()) return;
@@ -122,7 +124,7 @@ void Rewriter::SplitConstants(const FixResult& fixed, const VkSpecializationInfo
       entries.push_back({split->high_id, entry.offset + kWord - kLowOffset, kWord});
     } else {
       throw std::runtime_error("specialization constant " + std::to_string(entry.constantID) +
-                               " is a double, but its map entry has " + std::to_string(entry.size) +
+                               " has 64 bits, but its map entry has " + std::to_string(entry.size) +
                                " bytes");
     }
   }

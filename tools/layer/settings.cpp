@@ -18,6 +18,19 @@ std::string_view ValueOf(const char* variable) {
 
 }  // namespace
 
+std::string Settings::Key() const {
+  std::string key = source + options.device + ";";
+  const auto add = [&](std::initializer_list<bool> switches) {
+    for (const bool is_on : switches) key += is_on ? '1' : '0';
+  };
+  add({options.emulate_f64, options.emulate_i64, options.allow_int64});
+  if (!options.atomics) return key;
+  for (const MemoryAtomics& has : {options.atomics->buffers, options.atomics->workgroup}) {
+    add({has.integers, has.exchange, has.add, has.min_max});
+  }
+  return key;
+}
+
 // The C++ standard fixes what seed_seq makes of its input, so every run gets the same mark.
 void Settings::Mark(std::span<uint8_t> identity) const {
   const std::string text = LAYER_VERSION ";" + Key();

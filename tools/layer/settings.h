@@ -18,10 +18,9 @@ struct Settings {
   std::string source;
 
   // Equal where the two would fix a module in the same way.
-  std::string Key() const {
-    return source + options.device + (options.emulate_f64 ? ";e" : ";n") +
-           (options.allow_int64 ? ";64" : ";32");
-  }
+  std::string Key() const;
+
+  bool emulates() const { return options.emulate_f64 || options.emulate_i64; }
 
   // Changes a driver's UUID or key in a way that depends on Key() and on the layer's version.
   void Mark(std::span<uint8_t> identity) const;

@@ -138,11 +138,11 @@ VKAPI_ATTR void VKAPI_CALL SetVertexInput(VkCommandBuffer commands, uint32_t bin
                                           const VkVertexInputAttributeDescription2EXT* first) {
   try {
     std::span attributes(first, count);
-    const auto words = AttributesAsWords(attributes);
+    const Device& device = Devices::Find(commands);
+    const auto words = AttributesAsWords(attributes, device.settings.options);
     if (!words.empty()) attributes = words;
-    Devices::Find(commands).vkCmdSetVertexInputEXT(commands, binding_count, bindings,
-                                                   static_cast<uint32_t>(attributes.size()),
-                                                   attributes.data());
+    device.vkCmdSetVertexInputEXT(commands, binding_count, bindings,
+                                  static_cast<uint32_t>(attributes.size()), attributes.data());
   } catch (const std::bad_alloc&) {
     std::fputs("spirv-fix-f64: out of memory in vkCmdSetVertexInputEXT\n", stderr);
   }
