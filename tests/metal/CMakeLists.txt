@@ -3,9 +3,9 @@ find_program(SPIRV_FIX_F64_CLANG NAMES clang++ clang++-19 REQUIRED
 find_package(Threads REQUIRED)
 
 spirv_fix_f64_add_test(metal
-  SOURCES command_line_test.cpp constants_test.cpp job.cpp kernels_test.cpp layouts_test.cpp
-          memory_order_test.cpp numbers_test.cpp runs.cpp source_test.cpp stages_test.cpp
-          stand_in.cpp stand_in_test.cpp workgroup_test.cpp
+  SOURCES atomics_test.cpp command_line_test.cpp constants_test.cpp job.cpp kernels_test.cpp
+          layouts_test.cpp memory_order_test.cpp numbers_test.cpp runs.cpp source_test.cpp
+          stages_test.cpp stand_in.cpp stand_in_test.cpp workgroup_test.cpp
   LIBRARIES spirv_fix_f64 spirv_fix_f64_oracle spirv_fix_f64_test_support PkgConfig::MPFR
             Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(metal_test spirv-fix-f64)
