@@ -102,6 +102,15 @@ std::vector<Site> ChooseSites(const Module& module, const DeviceAtomics& device)
   return sites;
 }
 
+// That driver gives up on a lock whose holder's thread is paused for some milliseconds.
+void RefuseLocksOnLavapipe(const Module& module, const std::vector<Site>& sites) {
+  for (const auto& [atomic, cell] : sites) {
+    if (cell == Cell::kInteger || MemoryOf(module, *atomic) == &DeviceAtomics::workgroup) continue;
+    Refuse(module, *atomic,
+           "older lavapipes cannot wait for a lock in a buffer; add --allow-int64-atomics");
+  }
+}
+
 // The same instruction serves on the integer.
 void Reinterpret(Emitter& emitter, Instruction& atomic, uint32_t pointer) {
   Module& module = emitter.module();
@@ -217,6 +226,8 @@ bool Replace(spvtools::opt::IRContext& context, const Request& request) {
   const DeviceAtomics device = AtomicsOf(request, module.Has(spv::Capability::Int64Atomics));
   const std::vector<Site> sites = ChooseSites(module, device);
   if (sites.empty()) return RemoveUnusedCapabilities(module, device);
+  if (request.target.cuts_loops_short && !request.options.atomics)
+    RefuseLocksOnLavapipe(module, sites);
 
   ReplaceSites(module, sites, request.target);
   RemoveUnusedCapabilities(module, device);

@@ -155,8 +155,8 @@ TEST_P(Atomics, APointerMayBeAFunctionsParameter) {
   EXPECT_THAT(RunOn(GetParam().driver, GetParam().Of(WithParameter()), {0}), ElementsAre(96));
 }
 
-Spirv SumAndMaximum(const std::string& more = "") {
-  return Glsl(more + R"(
+Spirv SumAndMaximum() {
+  return Glsl(R"(
     layout(binding = 0) buffer Data { double most; };
     shared double sum;
     void main() { atomicMax(most, atomicAdd(sum, 1.0lf)); })");
@@ -197,6 +197,32 @@ TEST(Choice, EmulationUsesTheIntegerAtomicsThatAModuleDeclares) {
               AllOf(HasSubstr("OpAtomicCompareExchange"), Not(HasSubstr("OpAtomicXor"))));
 }
 
+TEST(Pointers, OfEveryKindGiveValidModules) {
+  const std::pair<std::string, std::vector<std::string>> shaders[] = {
+      {R"(#extension GL_EXT_nonuniform_qualifier : require
+          layout(binding = 0) buffer Data { double x[]; } all[];
+          void main() { atomicAdd(all[nonuniformEXT(gl_LocalInvocationIndex)].x[1], 1.0lf); })",
+       {"--target-env", "vulkan1.2"}},
+      {R"(layout(buffer_reference) buffer Data { dvec3 v; };
+          layout(push_constant) uniform Push { Data data; };
+          void main() { atomicMax(data.v[gl_LocalInvocationIndex], 2.0lf); })",
+       {"--target-env", "vulkan1.0"}},
+      {R"(#extension GL_EXT_null_initializer : require
+          shared dmat3 m = {};
+          void main() { atomicAdd(m[1][2], 1.0lf); })",
+       {"--target-env", "vulkan1.3"}},
+      {R"(#extension GL_EXT_shared_memory_block : require
+          shared Block { dvec2 a[4]; };
+          void main() { atomicAdd(a[1].y, 1.0lf); })",
+       {"--target-env", "vulkan1.3"}}};
+  for (const auto& [source, flags] : shaders) {
+    for (const Form& form : {kLock, kNativeInt64}) {
+      const std::string text = Disassemble(form.Of(Glsl(source, "comp", flags)));
+      EXPECT_EQ(text.find(" NonUniform") != text.npos, source.find("nonuniform") != source.npos);
+    }
+  }
+}
+
 TEST(Choice, OtherModulesAreLeftAlone) {
   const Spirv module = Glsl(R"(
     layout(binding = 0) buffer Data { double x; float sum; };
@@ -221,6 +247,15 @@ TEST(Refusals, NameTheInstructionAndTheWayOut) {
       fix(WithParameter("%part = OpExtInst %double %glsl Modf %step %first"), kLock.options())
           .error,
       AllOf(HasSubstr("Modf"), HasSubstr("a variable of their own")));
+}
+
+TEST(Refusals, TheTargetForOldLavapipesTakesNoLockInABuffer) {
+  Options options = kLock.options();
+  options.device = "lavapipe";
+  EXPECT_THAT(fix(SumAndMaximum(), options).error, HasSubstr("--allow-int64-atomics"));
+  EXPECT_EQ(fix(WithParameter(), options).error, "");
+  options.allow_int64_atomics = true;
+  EXPECT_EQ(fix(SumAndMaximum(), options).error, "");
 }
 
 TEST(Refusals, WebGpuCannotLockInAFragmentShader) {
