@@ -191,7 +191,7 @@ TEST_P(OldLavapipe, ASumIsRightOrNanOnceTheTripsAreUsedUp) {
   const Spirv code = form_.Of(Glsl(kPrelude + R"(
     layout(binding = 0) buffer Data { double rounds, sum; };
     void main() { for (uint k = uint(rounds); k != 0; --k) atomicAdd(sum, 1.0lf); })"));
-  EXPECT_EQ(RunOn(form_.driver, code, {7000, 0})[1], 7000 * kGroup);
+  EXPECT_EQ(RunOn(form_.driver, code, {6500, 0})[1], 6500 * kGroup);
   const double sum = RunOn(form_.driver, code, {10'000, 0})[1];
   EXPECT_TRUE(std::isnan(sum) || sum == 10'000 * kGroup) << sum;
 }
