@@ -63,9 +63,12 @@ spv::StorageClass StorageOf(const Module& module, const Instruction& atomic) {
   return module.TypeOf(WordOf(atomic, 0)).storage;
 }
 
+bool IsInWorkgroup(const Module& module, const Instruction& atomic) {
+  return StorageOf(module, atomic) == spv::StorageClass::Workgroup;
+}
+
 Memory MemoryOf(const Module& module, const Instruction& atomic) {
-  return StorageOf(module, atomic) == spv::StorageClass::Workgroup ? &DeviceAtomics::workgroup
-                                                                   : &DeviceAtomics::buffers;
+  return IsInWorkgroup(module, atomic) ? &DeviceAtomics::workgroup : &DeviceAtomics::buffers;
 }
 
 void CheckSite(const Module& module, const Instruction& atomic, Cell cell) {
@@ -105,7 +108,7 @@ std::vector<Site> ChooseSites(const Module& module, const DeviceAtomics& device)
 // That driver gives up on a lock whose holder's thread is paused for some milliseconds.
 void RefuseLocksOnLavapipe(const Module& module, const std::vector<Site>& sites) {
   for (const auto& [atomic, cell] : sites) {
-    if (cell == Cell::kInteger || MemoryOf(module, *atomic) == &DeviceAtomics::workgroup) continue;
+    if (cell == Cell::kInteger || IsInWorkgroup(module, *atomic)) continue;
     Refuse(module, *atomic,
            "older lavapipes cannot wait for a lock in a buffer; add --allow-int64-atomics");
   }
@@ -126,6 +129,7 @@ void Reinterpret(Emitter& emitter, Instruction& atomic, uint32_t pointer) {
 
 // The user's blocks are never split, so the loop stands in a function.
 void CallLoop(Emitter& emitter, const Site& site, const Recipe& recipe, uint32_t is_helper) {
+  using enum spv::MemorySemanticsMask;
   Module& module = emitter.module();
   Instruction& atomic = *site.atomic;
   const uint32_t double_type = module.ScalarType(Scalar::kDouble);
@@ -138,13 +142,15 @@ void CallLoop(Emitter& emitter, const Site& site, const Recipe& recipe, uint32_t
 
   const uint32_t function = emitter.SharedFunction(
       emitter.FunctionKey(key), types, double_type, [&](const Ids& parameters) {
-        return Ids{UpdateInLoop({.opcode = atomic.opcode(),
-                                 .cell = site.cell,
-                                 .make_pointer = [&] { return recipe.Make(emitter, parameters); },
-                                 .scope = WordOf(atomic, 1),
-                                 .semantics = WordOf(atomic, 2),
-                                 .operand = atomic.opcode() == OpAtomicLoad ? 0 : parameters.back(),
-                                 .is_helper = is_helper})};
+        return Ids{UpdateInLoop(
+            {.opcode = atomic.opcode(),
+             .cell = site.cell,
+             .make_pointer = [&] { return recipe.Make(emitter, parameters); },
+             .scope = WordOf(atomic, 1),
+             .semantics = WordOf(atomic, 2),
+             .own_memory = IsInWorkgroup(module, atomic) ? WorkgroupMemory : UniformMemory,
+             .operand = atomic.opcode() == OpAtomicLoad ? 0 : parameters.back(),
+             .is_helper = is_helper})};
       });
   arguments.insert(arguments.begin(), function);
   if (atomic.opcode() == OpAtomicStore) {

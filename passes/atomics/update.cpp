@@ -10,6 +10,8 @@ namespace spirv_fix_f64::atomics {
 namespace {
 
 using enum spv::Op;
+using enum spv::MemorySemanticsMask;
+using Semantics = spv::MemorySemanticsMask;
 using U32 = TracedWord;
 using Bits = SoftDouble<Traced>;
 
@@ -44,12 +46,10 @@ TracedBool AreSame(Bits a, Bits b) { return ((a.high ^ b.high) | (a.low ^ b.low)
 
 class Loop {
  public:
-  explicit Loop(const Update& update)
-      : update_(update),
-        relaxed_(module_.WordConstant(module_.ConstantValue(update.semantics).value_or(0) &
-                                      static_cast<uint32_t>(spv::MemorySemanticsMask::Volatile))) {}
+  explicit Loop(const Update& update) : update_(update) {}
 
   uint32_t Run() {
+    Fence(Release, MakeAvailable);
     const bool is_whole = update_.cell == Cell::kInteger;
     Attempt first = {0.0, kAgain};
     if (is_whole) first.seen = BitsOf(OnInteger(OpAtomicLoad, {relaxed_}));
@@ -68,6 +68,7 @@ class Loop {
     // Lavapipe 22 leaves a loop after 65,535 trips, whatever its condition says.
     const Bits old =
         If(last.outcome != kDone, [&] { return MarkAsLost(); }, [&] { return last.seen; });
+    Fence(Acquire, MakeVisible);
     return Pack(Scalar::kDouble, old);
   }
 
@@ -81,11 +82,27 @@ class Loop {
     return emitter_.Execute(opcode, module_.ScalarType(Scalar::kLong), IdOperands(operands));
   }
 
-  U32 OnWord(spv::Op opcode, uint32_t word, uint32_t semantics, U32 value) {
+  U32 OnWord(spv::Op opcode, uint32_t word, U32 value) {
     const uint32_t cell = update_.make_pointer();
     const uint32_t pointer = PointerToPart(emitter_, cell, word, module_.WordType());
-    const Ids operands = {pointer, update_.scope, semantics, IdOf(value)};
+    const Ids operands = {pointer, update_.scope, relaxed_, IdOf(value)};
     return ValueOf<U32>(emitter_.Execute(opcode, module_.WordType(), IdOperands(operands)));
+  }
+
+  uint32_t Constant(Semantics semantics) {
+    return module_.WordConstant(static_cast<uint32_t>(semantics));
+  }
+
+  // For the part of the user's semantics that releases, or that acquires. The loop itself is
+  // relaxed, since lavapipe 22 goes wrong where subgroups pass different numbers of fences.
+  void Fence(Semantics order, Semantics its_operation) {
+    constexpr Semantics kBoth = AcquireRelease | SequentiallyConsistent;
+    if ((semantics_ & (order | kBoth)) == MaskNone) return;
+    const Semantics memory =
+        semantics_ & ~(kBoth | Acquire | Release | MakeAvailable | MakeVisible | Volatile);
+    const uint32_t semantics =
+        Constant(order | (semantics_ & its_operation) | memory | update_.own_memory);
+    emitter_.Execute(OpMemoryBarrier, 0, IdOperands({update_.scope, semantics}));
   }
 
   Bits Combine(Bits old) {
@@ -104,7 +121,7 @@ class Loop {
   }
 
   Attempt TryOnInteger(Bits expected) {
-    const Ids operands = {update_.semantics, relaxed_, Pack(Scalar::kLong, Successor(expected)),
+    const Ids operands = {relaxed_, relaxed_, Pack(Scalar::kLong, Successor(expected)),
                           Pack(Scalar::kLong, expected)};
     const Bits seen = BitsOf(OnInteger(OpAtomicCompareExchange, operands));
     return {seen, Select(AreSame(seen, expected), U32(kDone), kAgain)};
@@ -114,8 +131,8 @@ class Loop {
   // They may not belong together, which the comparison under the lock will find.
   Attempt TryOnWords() {
     Bits expected;
-    expected.low = OnWord(OpAtomicOr, kLow, relaxed_, 0);
-    expected.high = OnWord(OpAtomicOr, kHigh, relaxed_, 0);
+    expected.low = OnWord(OpAtomicOr, kLow, 0);
+    expected.high = OnWord(OpAtomicOr, kHigh, 0);
     Bits desired = Successor(expected);
     desired.high = Select(desired.high == kLocked, U32(kLocked | kQuietBit), desired.high);
     return {expected,
@@ -129,15 +146,14 @@ class Loop {
   // Each step's operand is computed from the result of the one before, which keeps them in order.
   // There is no OpAtomicCompareExchange, since that of WGSL may fail for no reason.
   U32 ExchangeUnderLock(Bits expected, Bits desired) {
-    const U32 high = OnWord(OpAtomicExchange, kHigh, update_.semantics, kLocked);
+    const U32 high = OnWord(OpAtomicExchange, kHigh, kLocked);
     const TracedBool holds_lock = high != kLocked;
-    const U32 low = OnWord(OpAtomicOr, kLow, relaxed_, Select(high == kLost, U32(1), 0));
+    const U32 low = OnWord(OpAtomicOr, kLow, Select(high == kLost, U32(1), 0));
     const TracedBool is_expected = AreSame({high, low}, expected);
     const Bits next = Select(is_expected, desired, Bits(high, low));
-    const U32 low_again = OnWord(OpAtomicXor, kLow, relaxed_, low ^ next.low);
+    const U32 low_again = OnWord(OpAtomicXor, kLow, low ^ next.low);
     const U32 next_high = Select(low_again == low, next.high, kLost);
-    const U32 lock =
-        OnWord(OpAtomicXor, kHigh, update_.semantics, Select(holds_lock, next_high ^ kLocked, 0));
+    const U32 lock = OnWord(OpAtomicXor, kHigh, Select(holds_lock, next_high ^ kLocked, 0));
     const U32 outcome = Select(is_expected, U32(kDone), kAgain);
     return Select(holds_lock && lock != kLocked, U32(kLockBroken), outcome);
   }
@@ -148,7 +164,7 @@ class Loop {
     if (update_.cell == Cell::kInteger) {
       OnInteger(OpAtomicExchange, {relaxed_, Pack(Scalar::kLong, lost)});
     } else {
-      OnWord(OpAtomicExchange, kHigh, relaxed_, kLost);
+      OnWord(OpAtomicExchange, kHigh, kLost);
     }
     return lost;
   }
@@ -156,7 +172,8 @@ class Loop {
   Emitter& emitter_ = Emitter::Current();
   Module& module_ = emitter_.module();
   const Update& update_;
-  const uint32_t relaxed_;
+  const Semantics semantics_ = Semantics(module_.ConstantValue(update_.semantics).value_or(0));
+  const uint32_t relaxed_ = Constant(semantics_ & Volatile);
 };
 
 }  // namespace

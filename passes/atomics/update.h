@@ -16,6 +16,8 @@ struct Update {
   std::function<uint32_t()> make_pointer;
   uint32_t scope;
   uint32_t semantics;
+  // The semantics that name the memory which the double is in.
+  spv::MemorySemanticsMask own_memory;
   // 0 for a load.
   uint32_t operand;
   // A variable that is true in helper invocations, or 0 if none get here.

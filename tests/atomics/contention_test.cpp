@@ -64,6 +64,24 @@ TEST_P(Atomics, SumsWorkUnderTheVulkanMemoryModel) {
                                         "#pragma use_vulkan_memory_model")));
 }
 
+TEST_P(Atomics, SumsMayAcquireAndRelease) {
+  EXPECT_TRUE(AreAllTickets(DrawTickets(GetParam(),
+                                        "atomicAdd(counter, kUnit, gl_ScopeDevice, "
+                                        "gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease)")));
+}
+
+TEST(Semantics, BecomeFencesAroundTheLoop) {
+  const Spirv module = Glsl(R"(
+    layout(binding = 0) buffer Data { double x; };
+    void main() {
+      atomicAdd(x, 1.0lf, gl_ScopeDevice, gl_StorageSemanticsImage, gl_SemanticsAcquireRelease);
+    })");
+  // Images and buffers are 2,112 together. 4 releases, and 2 acquires.
+  EXPECT_THAT(Disassemble(Form().Of(module)),
+              testing::ContainsRegex("OpMemoryBarrier %int_1 %uint_2116\n.*OpAtomicExchange.*"
+                                     "OpAtomicXor.*OpMemoryBarrier %int_1 %uint_2114\n"));
+}
+
 TEST_P(Atomics, ExchangesPassEachValueOnOnce) {
   EXPECT_TRUE(AreAllTickets(DrawTickets(GetParam(), "atomicExchange(counter, (i + 1) * kUnit)")));
 }
