@@ -226,7 +226,8 @@ FixResult Fix(Words module, Options options) {
   }
   bool is_valid = input.passed_validation;
   if (options.skip_validation &&
-      (options.msl || emulates_integers || (emulate && input.summary.has_doubles))) {
+      (options.msl || emulates_integers || LacksAtomics(input.summary, options) ||
+       (emulate && input.summary.has_doubles))) {
     is_valid = RequireValid(module, options).passed_validation;
   }
 

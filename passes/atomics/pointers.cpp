@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 namespace spirv_fix_f64::atomics {
 namespace {
@@ -21,6 +22,19 @@ uint32_t BaseOf(const Instruction& pointer) {
   const bool is_untyped = pointer.opcode() == OpUntypedAccessChainKHR ||
                           pointer.opcode() == OpUntypedInBoundsAccessChainKHR;
   return is_untyped ? WordOf(pointer, 1) : 0;
+}
+
+// The pointer, its base, and so on to one that has none.
+Ids AncestryOf(const Module& module, uint32_t pointer) {
+  Ids ancestry = {pointer};
+  while (module.TypeOf(pointer).is_pointer() && BaseOf(module.definition(pointer)) != 0) {
+    ancestry.push_back(pointer = BaseOf(module.definition(pointer)));
+    // Only a module that could not be validated has a cycle.
+    if (ancestry.size() > module.id_bound()) {
+      throw std::runtime_error("invalid SPIR-V: " + module.Describe(pointer) + " uses itself");
+    }
+  }
+  return ancestry;
 }
 
 bool IsNonUniform(const Module& module, uint32_t id) {
@@ -44,9 +58,9 @@ Ids IndicesOf(const Instruction& chain) {
 }
 
 bool IsReadOnly(const Module& module, uint32_t pointer) {
-  for (; pointer != 0; pointer = BaseOf(module.definition(pointer))) {
-    if (module.FindDecoration(pointer, Decoration::NonWritable)) return true;
-    const Instruction& chain = module.definition(pointer);
+  for (const uint32_t id : AncestryOf(module, pointer)) {
+    if (module.FindDecoration(id, Decoration::NonWritable)) return true;
+    const Instruction& chain = module.definition(id);
     if (!IsTypedChain(chain)) continue;
     uint32_t type = module.TypeOf(WordOf(chain, 0)).element;
     for (const uint32_t index : IndicesOf(chain)) {
@@ -86,7 +100,8 @@ Recipe::Recipe(const Module& module, const std::set<uint32_t>& globals, uint32_t
     description_.insert(description_.end(), {is_global ? id : 0, module.TypeIdOf(id)});
     if (!is_global) arguments_.push_back(id);
   };
-  while (module.TypeOf(pointer).is_pointer() && BaseOf(module.definition(pointer)) != 0) {
+  const uint32_t root = AncestryOf(module, pointer).back();
+  while (pointer != root) {
     const Instruction& step = module.definition(pointer);
     steps_.insert(steps_.begin(), &step);
     description_.insert(description_.end(), {static_cast<uint32_t>(step.opcode()), step.type_id(),

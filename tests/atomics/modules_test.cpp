@@ -223,6 +223,23 @@ TEST(Pointers, OfEveryKindGiveValidModules) {
   }
 }
 
+// AMD's subgroups run in lockstep, so a branch within the lock could park its holder.
+TEST(Lock, HasNoBranchInRadvsMachineCode) {
+  const Spirv module = Glsl(R"(
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer Data { double x[]; };
+    void main() { atomicAdd(x[gl_LocalInvocationIndex / 8], 1.5lf); })");
+  const std::string code =
+      ComputePipeline(Open(Radv("navi21")), {.code = kLock.Of(module), .keep_assembly = true})
+          .Assembly();
+  const size_t lock = code.rfind("atomic_swap", code.find("atomic_xor"));
+  const size_t release = code.rfind("atomic_xor");
+  ASSERT_LT(lock, release) << code;
+  EXPECT_THAT(code.substr(lock, release - lock),
+              AllOf(HasSubstr("atomic_or"), HasSubstr("atomic_xor"), Not(HasSubstr("branch")),
+                    Not(HasSubstr("saveexec"))));
+}
+
 TEST(Choice, OtherModulesAreLeftAlone) {
   const Spirv module = Glsl(R"(
     layout(binding = 0) buffer Data { double x; float sum; };

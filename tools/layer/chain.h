@@ -38,7 +38,7 @@ class Copies {
  public:
   template <typename T>
   T* Of(const T* items, size_t count = 1) {
-    return static_cast<T*>(CopyBytes(items, count * sizeof(T)));
+    return static_cast<T*>(CopyBytes(static_cast<const void*>(items), count * sizeof(T)));
   }
 
   // `chain` with `replacement` in the place of `link`, and copies of the links before it. Throws if
