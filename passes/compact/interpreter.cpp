@@ -20,7 +20,6 @@
 #include <utility>
 
 #include "passes/compact/slots.h"
-#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::compact {
 namespace {
@@ -296,11 +295,6 @@ class Interpreter {
     if (module_.type(module_.WithoutArrays(type)).is_pointer())
       program_.pointer_variables.push_back(variable);
     if (module_.type(type).scalar != 0) Clear(variable);
-    // An address has no null constant, and no cast from words before SPIR-V 1.5.
-    if (module_.type(type).is_pointer() && module_.version() >= SPV_SPIRV_VERSION_WORD(1, 5)) {
-      const uint32_t words = module_.DeclareOnce(OpConstantNull, leaves_.pair_type(), {});
-      builder_.Store(variable, builder_.Add(OpBitcast, type, {words}));
-    }
   }
 
   uint32_t PointerTo(Cell cell) {

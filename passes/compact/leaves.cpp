@@ -2,12 +2,21 @@
 
 #include <algorithm>
 
+#include "source/spirv_constant.h"
+
 namespace spirv_fix_f64::compact {
 namespace {
 
 using enum spv::Op;
 
 constexpr size_t kMostLeaves = 256;
+
+bool CanCastAddresses(const Module& module) {
+  return module.version() >= SPV_SPIRV_VERSION_WORD(1, 5) ||
+         std::ranges::any_of(module.Preamble({OpExtension}), [](const Instruction* extension) {
+           return TextOf(*extension, 0) == "SPV_KHR_physical_storage_buffer";
+         });
+}
 
 }  // namespace
 
@@ -16,10 +25,15 @@ uint32_t Append(Module& module, Code& code, spv::Op opcode, uint32_t type, const
 }
 
 Leaves::Leaves(Module& module)
-    : module_(module), word_type_(module.WordType()), pair_type_(module.WordsType(2)) {}
+    : module_(module),
+      word_type_(module.WordType()),
+      pair_type_(module.WordsType(2)),
+      can_cast_addresses_(CanCastAddresses(module)) {}
 
 bool Leaves::FitsOneCell(uint32_t id) const {
   const Type& type = module_.type(id);
+  // As words, since SwiftShader crashes on an address that a loop carries along.
+  if (type.storage == spv::StorageClass::PhysicalStorageBuffer) return can_cast_addresses_;
   return id == pair_type_ || type.opcode == OpTypeBool ||
          (type.is_scalar() && (type.width == 32 || type.width == 64));
 }
@@ -68,7 +82,8 @@ Leaves::Part Leaves::Locate(uint32_t type, const Ids& indices) {
 
 uint32_t Leaves::CellType(uint32_t leaf) const {
   if (!FitsOneCell(leaf) || leaf == pair_type_) return leaf;
-  return module_.type(leaf).width == 64 ? pair_type_ : word_type_;
+  return module_.type(leaf).width == 64 || module_.type(leaf).is_pointer() ? pair_type_
+                                                                           : word_type_;
 }
 
 std::vector<size_t> Leaves::CellWidths(const Ids& leaves) const {

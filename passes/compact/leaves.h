@@ -56,6 +56,7 @@ class Leaves {
   Module& module_;
   uint32_t word_type_;
   uint32_t pair_type_;
+  bool can_cast_addresses_;
   std::unordered_map<uint32_t, Ids> leaves_;
 };
 

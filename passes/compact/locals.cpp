@@ -33,6 +33,8 @@ std::optional<Leaves::Part> Locals::PartOf(const Instruction& chain) {
 uint32_t Locals::FirstValueOf(const Instruction& variable) {
   const uint32_t type = module_.type(variable.type_id()).element;
   if (!leaves_.Fits(type) && module_.type(type).scalar == 0) return 0;
+  const auto is_address = [&](uint32_t leaf) { return module_.type(leaf).is_pointer(); };
+  if (std::ranges::any_of(leaves_.Of(type), is_address)) return 0;
   if (variable.NumInOperands() > 1) return WordOf(variable, 1);
   for (const Instruction* user : uses_.Of(variable.result_id())) {
     if (user->opcode() == OpStore && IsFixedConstant(module_.definition(WordOf(*user, 1)))) {

@@ -107,7 +107,9 @@ class Translator {
   Atoms ZerosOf(uint32_t type) {
     Atoms zeros;
     for (const uint32_t leaf : leaves_.Of(type)) {
-      zeros.push_back(scheduler_.Global(module_.DeclareOnce(OpConstantNull, leaf, {})));
+      // An address has no null constant.
+      const uint32_t null = module_.type(leaf).is_pointer() ? leaves_.CellType(leaf) : leaf;
+      zeros.push_back(scheduler_.Global(module_.DeclareOnce(OpConstantNull, null, {})));
     }
     return zeros;
   }
@@ -161,7 +163,9 @@ class Translator {
       return std::nullopt;
     }
     const auto operand = [&](uint32_t i) { return ValueOf(frame, WordOf(instruction, i)); };
-    const auto is_wide = [&](uint32_t id) { return leaves_.CellType(id) == leaves_.pair_type(); };
+    const auto is_wide = [&](uint32_t id) {
+      return leaves_.CellType(id) == leaves_.pair_type() && !module_.type(id).is_pointer();
+    };
     switch (instruction.opcode()) {
       case OpCopyObject:
         return operand(0);

@@ -1,5 +1,6 @@
 // What must keep its meaning within the loop: barriers, subgroups, derivatives, and values that fit
 // no slot.
+#include <array>
 #include <cmath>
 #include <regex>
 
@@ -135,6 +136,40 @@ TEST_P(Looped, DebugInformationDoesNotStandInTheWay) {
   EXPECT_LT(SizeOf(result.words), 5'000);
   EXPECT_TRUE(AreSame(kernel.Run(GetParam(), {result.words}, Inputs()),
                       kernel.Run(NewestWithDoubles(), {kernel.Compile()}, Inputs())));
+}
+
+TEST_P(Looped, AddressesOutliveTheirStates) {
+  const Spirv module =
+      Glsl("#extension GL_EXT_buffer_reference : require\n" + std::string(kBallast) + R"(
+    layout(buffer_reference) buffer Row { double at[]; };
+    layout(push_constant) uniform Constants { Row first, second; };
+    layout(local_size_x = 32) in;
+    void main() {
+      uint i = gl_GlobalInvocationID.x;
+      Row from = first, to = second;
+      for (uint round = 0; round < 1 + i % 3; ++round) {
+        to.at[i] = ballast(from.at[i]);
+        Row written = to;
+        to = from;
+        from = written;
+      }
+    })",
+           "comp", {"--target-env", "vulkan1.2"});
+  const auto results = [](const Driver& driver, const Spirv& code) {
+    const Device& device = Open(driver);
+    const Buffer first(device, Inputs());
+    const Buffer second(device, Inputs());
+    const std::array addresses = {first.address(), second.address()};
+    ComputePipeline(device, {code}).Run({.push_constants = BytesOf(addresses)});
+    return second.Read<double>();
+  };
+  const std::vector<double> native = results(NewestWithDoubles(), module);
+  EXPECT_NE(native, Inputs());
+  Options optimized;
+  optimized.optimizer_flags = {"-O"};
+  for (const Options& options : {Options(), optimized}) {
+    EXPECT_TRUE(AreSame(results(GetParam(), EmulateAsLoop(module, options)), native));
+  }
 }
 
 TEST(Handles, AreMadeAgainWhereTheyAreUsed) {
