@@ -39,7 +39,6 @@ Type VectorOrMatrix(const Module& module, const Instruction& declaration) {
   Type type = module.type(WordOf(declaration, 0));
   if (is_matrix ? !type.is_vector() : !type.is_scalar()) return Opaque(module, declaration);
   type.element = WordOf(declaration, 0);
-  type.holds_double_vectors = type.holds_doubles;
   uint32_t count = WordOf(declaration, 1);
   if (declaration.opcode() == kOpTypeVectorIdEXT) {
     type.length = count;
@@ -61,7 +60,6 @@ Type Aggregate(const Module& module, const Instruction& declaration) {
   for (const uint32_t id : parts) {
     const Type& part = module.type(id);
     type.holds_doubles |= part.holds_doubles;
-    type.holds_double_vectors |= part.holds_double_vectors;
     type.largest_scalar_bytes = std::max(type.largest_scalar_bytes, part.largest_scalar_bytes);
     type.depth = std::max(type.depth, part.depth + 1);
   }

@@ -60,7 +60,6 @@ struct Type {
 
   // These cover members and elements at any depth, but not what pointers point to.
   bool holds_doubles = false;
-  bool holds_double_vectors = false;
   uint32_t largest_scalar_bytes = 8;
   uint32_t depth = 0;
 };

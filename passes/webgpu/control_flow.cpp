@@ -32,15 +32,6 @@ void ReplacePhis(Module& module, Function& function) {
   }
 }
 
-// WGSL wants every path to return.
-void EndWithReturn(Module& module, const Function& function, Instruction& terminator) {
-  const uint32_t type = function.type_id();
-  const bool is_void = module.type(type).opcode == OpTypeVoid;
-  terminator.SetOpcode(is_void ? OpReturn : OpReturnValue);
-  terminator.SetInOperands(
-      IdOperands(is_void ? Ids() : Ids{module.DeclareOnce(OpConstantNull, type, {})}));
-}
-
 void RemoveDeadBlocks(Module& module, Function& function) {
   const Nesting live(function);
   // Merge blocks and continue targets, and the header that the latter lead back to.
@@ -52,6 +43,7 @@ void RemoveDeadBlocks(Module& module, Function& function) {
   for (BasicBlock& block : function) {
     Instruction& terminator = *block.terminator();
     if (live.index_of.contains(block.id())) {
+      // WGSL wants every path to return.
       if (terminator.opcode() == OpUnreachable) EndWithReturn(module, function, terminator);
       continue;
     }
@@ -96,6 +88,14 @@ void MakeOperandsLocal(Module& module, Function& function) {
 }
 
 }  // namespace
+
+void EndWithReturn(Module& module, const Function& function, Instruction& terminator) {
+  const uint32_t type = function.type_id();
+  const bool is_void = module.type(type).opcode == OpTypeVoid;
+  terminator.SetOpcode(is_void ? OpReturn : OpReturnValue);
+  terminator.SetInOperands(
+      IdOperands(is_void ? Ids() : Ids{module.DeclareOnce(OpConstantNull, type, {})}));
+}
 
 void SimplifyControlFlow(Module& module) {
   for (Function& function : module.functions()) {

@@ -1,5 +1,6 @@
 // What stands before the functions.
 #include <algorithm>
+#include <memory>
 #include <set>
 #include <unordered_set>
 
@@ -57,13 +58,32 @@ void SetWorkgroupSize(const Module& module, Instruction& mode, const Ids& consta
   mode.SetInOperands(std::move(operands));
 }
 
-bool IsInfiniteOrNan(const Module& module, const Instruction& constant) {
-  constexpr uint32_t kExponent = 0x7F800000;
+// WGSL has none for an infinity or a NaN, and naga rounds that of the largest float upward.
+bool HasNoLiteral(const Module& module, const Instruction& constant) {
+  constexpr uint32_t kLargest = 0x7F7FFFFF;
   return constant.opcode() == OpConstant && module.type(constant.type_id()).IsFloat(32) &&
-         (WordOf(constant, 0) & kExponent) == kExponent;
+         (WordOf(constant, 0) & 0x7FFFFFFF) >= kLargest;
 }
 
 }  // namespace
+
+void RemoveStrays(Module& module) {
+  const auto copy = [](const Instruction& instruction) {
+    return std::unique_ptr<Instruction>(instruction.Clone(instruction.context()));
+  };
+  // SPIRV-Tools' iterators hide the pointers that own functions and blocks.
+  for (auto old = module.functions().begin(); old != module.functions().end(); ++old) {
+    auto function = std::make_unique<Function>(copy(old->DefInst()));
+    old->ForEachParam([&](const Instruction* parameter) {
+      if (parameter->opcode() == OpFunctionParameter) function->AddParameter(copy(*parameter));
+    });
+    for (auto block = old->begin(); block != old->end(); ++block) {
+      function->AddBasicBlock(std::move(*block.Get()));
+    }
+    function->SetFunctionEnd(copy(*old->EndInst()));
+    *old.Get() = std::move(function);
+  }
+}
 
 void RemoveExtras(Module& module) {
   using namespace spvtools::opt;
@@ -114,10 +134,10 @@ void FixWorkgroupSizes(Module& module) {
   }
 }
 
-// naga makes an override of a scalar, but knows no expression of one. WGSL has no infinite literal.
+// naga makes an override of a scalar, but knows no expression of one.
 void MoveExpressionsIntoCode(Module& module) {
   for (Instruction* constant : module.globals()) {
-    if (!IsInfiniteOrNan(module, *constant)) continue;
+    if (!HasNoLiteral(module, *constant)) continue;
     const uint32_t bits = module.WordConstant(WordOf(*constant, 0));
     constant->SetOpcode(OpSpecConstantOp);
     constant->SetInOperands(

@@ -78,6 +78,13 @@ class Guard {
 
   void Visit(Instruction& site) {
     const uint32_t first = site.opcode() == OpExtInst ? 2 : 0;
+    // naga fails where it folds an override into a vector.
+    for (uint32_t i = first; i < site.NumInOperands(); ++i) {
+      if (site.GetInOperand(i).type == SPV_OPERAND_TYPE_ID &&
+          spvOpcodeIsSpecConstant(module_.definition(WordOf(site, i)).opcode())) {
+        Hide(site, i);
+      }
+    }
     if (HasBadSecondOperand(site)) Hide(site, 1);
     if (std::ranges::all_of(OperandsOf(site),
                             [&](uint32_t id) { return constants_.contains(id); })) {

@@ -10,10 +10,10 @@ void Finish(spvtools::opt::IRContext& context) {
   spvtools::opt::FlattenDecorationPass().Run(&context);
   // A Module remembers types as it first saw them, so each step gets its own.
   for (const auto step :
-       {RemoveExtras, RemoveLeftovers, FixWorkgroupSizes, MoveExpressionsIntoCode,
+       {RemoveStrays, RemoveExtras, RemoveLeftovers, FixWorkgroupSizes, MoveExpressionsIntoCode,
         ExpandInstructions, RemoveLeftovers, CheckExpressible, SimplifySynchronization,
-        SimplifyControlFlow, SimplifySwitches, FlattenBuffers, MatchSigns, GuardExpressions,
-        RemoveLeftovers, RemoveLayoutsOfValues, RemoveFeatures}) {
+        SimplifyControlFlow, ReturnAfterKills, SimplifySwitches, FlattenBuffers, MatchSigns,
+        GuardExpressions, RemoveLeftovers, RemoveLayoutsOfValues, RemoveFeatures}) {
     Module module(context);
     step(module);
     module.ApplyEdits();

@@ -184,6 +184,16 @@ class Expander {
     return Emit(OpCompositeConstruct, type, columns);
   }
 
+  // WGSL has this function only for vectors, and a second component of zero changes nothing.
+  uint32_t OnPairs(uint32_t number, uint32_t type, Ids operands) {
+    const uint32_t pair = module_.VectorType(type, 2);
+    const uint32_t zero = module_.DeclareOnce(OpConstantNull, type, {});
+    for (size_t i = 0; i < (number == GLSLstd450Refract ? 2 : operands.size()); ++i) {
+      operands[i] = Emit(OpCompositeConstruct, pair, {operands[i], zero});
+    }
+    return Emit(OpCompositeExtract, type, {emitter_.EmitGlsl(number, pair, operands), 0});
+  }
+
   // Builds a value of `type` from the scalars and vectors of `wholes`, which have its shape.
   uint32_t MapParts(uint32_t type, const Ids& wholes, const ScalarCode& code) {
     if (module_.type(type).is_array() && !PartCount(module_, type)) {
@@ -264,6 +274,10 @@ class Expander {
     }
     const uint32_t number = module_.GlslNumber(site);
     if (opcode == kOpFmaKHR) Refuse("OpFmaKHR on floats", "WGSL's fma may round twice");
+    if (number >= GLSLstd450Normalize && number <= GLSLstd450Refract &&
+        module_.type(type).is_scalar()) {
+      return OnPairs(number, type, x);
+    }
     const bool takes_apart = number == GLSLstd450Modf || number == GLSLstd450ModfStruct ||
                              number == GLSLstd450Frexp || number == GLSLstd450FrexpStruct;
     return takes_apart ? TakeApart(site, number) : 0;

@@ -55,7 +55,7 @@ void CheckInstruction(const Module& module, const Instruction& instruction) {
   const Type& type = module.type(instruction.type_id());
   const bool is_known = std::ranges::any_of(
       kInstructions, [&](auto run) { return opcode >= run.first && opcode <= run.second; });
-  if (!is_known || (opcode == OpExtInst && number == 0) ||
+  if (!is_known || (opcode == OpExtInst && number == 0) || number == GLSLstd450MatrixInverse ||
       (number >= GLSLstd450InterpolateAtCentroid && number <= GLSLstd450InterpolateAtOffset)) {
     Refuse(module.NameOf(instruction));
   }

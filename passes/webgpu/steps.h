@@ -22,6 +22,11 @@ inline Instruction& EndOf(BasicBlock& block) {
   return merge != nullptr ? *merge : *block.terminator();
 }
 
+// With zero, if the function has a result.
+void EndWithReturn(Module& module, const Function& function, Instruction& terminator);
+
+// The debug information between functions and among their parameters, which no list holds.
+void RemoveStrays(Module& module);
 // Debug information, hints, and all that no entry point uses.
 void RemoveExtras(Module& module);
 void RemoveLeftovers(Module& module);
@@ -33,6 +38,7 @@ void ExpandInstructions(Module& module);
 void CheckExpressible(Module& module);
 void SimplifySynchronization(Module& module);
 void SimplifyControlFlow(Module& module);
+void ReturnAfterKills(Module& module);
 void SimplifySwitches(Module& module);
 // Turns each buffer that WGSL would lay out differently into an array of words.
 void FlattenBuffers(Module& module);

@@ -150,7 +150,7 @@ TEST_F(Naga, PrintsABarrierThatNamesNoMemory) {
   EXPECT_THAT(output.wgsl, HasSubstr("workgroupBarrier();"));
 }
 
-TEST(Overrides, OfADoubleAreSetInHalves) {
+TEST_F(Naga, TakesTheOverridesOfADoubleInHalves) {
   const Spirv module = CompileKernel(R"(
     layout(constant_id = 7) const double rate = 2;
     layout(constant_id = 8) const int count = 3;
@@ -162,6 +162,12 @@ TEST(Overrides, OfADoubleAreSetInHalves) {
       .specialization = {{7, BytesOf(0)}, {32775, BytesOf(0x3FE00000)}, {8, BytesOf(5)}}};
   EXPECT_THAT(Unpack<double>(RunOnVulkan(SwiftShader(), ForWebGpu(module), job)[0]),
               ElementsAre(9));
+  const NagaOutput output = Through(ForWebGpu(module));
+  ASSERT_EQ(output.error, "");
+  EXPECT_THAT(output.wgsl, HasSubstr("@id(32775) override"));
+  EXPECT_THAT(
+      Unpack<double>(RunOnVulkan(SwiftShader(), output.from_wgsl, {.buffers = {Bytes(8)}})[0]),
+      ElementsAre(14));
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ TEST_P(Route, FloatsAreClassifiedAndTakenApart) {
     int exponent; put(frexp(y, exponent)); put(exponent);
     vec2 whole; put(modf(vec2(y, 2.5), whole).x + 1); put(whole.y);
     put(outerProduct(vec2(y, 2), vec3(1, 4, y))[1][0]);
+    put(reflect(y, 2.0)); put(faceforward(y, y, 1.0)); put(max(y, 3.4028234e38));
     put(min(y, 1.0 / 0.0)); put(all(both(bvec2(a > b, true), bvec2(true, y > 0))));)",
                              R"(
     spirv_instruction(id = 185) bool below(float x, float y);
@@ -118,6 +119,44 @@ TEST_P(Route, ALongFormulaAndConstantsThatOverflowCompile) {
                              R"(
     spirv_instruction(id = 196) uint shifted(uint x, uint count);
     spirv_instruction(id = 124) float as_float(uint x);)"));
+}
+
+TEST_P(Route, DebugInformationGoes) {
+  for (const char* flag : {"-g", "-gVS"}) {
+    const Spirv module = CompileKernel(R"(
+      layout(binding = 0) buffer Values { double x; };
+      double halve(double y) { return y / 2; }
+      void main() { if (gl_LocalInvocationIndex == 0) x = halve(x); })",
+                                       {flag});
+    EXPECT_EQ(Unpack<double>(Run(module, {.buffers = {BytesOf(3.0)}})[0])[0], 1.5) << flag;
+  }
+}
+
+const Spirv& MarchingShader() {
+  static const Spirv module = Glsl(R"(
+    layout(location = 0) out uvec4 steps;
+    uint step_unless_far(uint t) { if (t > 5) discard; return t + 1; }
+    void main() {
+      uint t = uint(gl_FragCoord.x);
+      while (t != 4) t = step_unless_far(t);
+      steps = uvec4(t);
+    })",
+                                   "frag");
+  return module;
+}
+
+TEST_P(Route, ADiscardMayEndALoopOfItsCaller) {
+  const Job job = {.buffers = {}, .side = 8};
+  EXPECT_EQ(FirstDifference(Run(MarchingShader(), job),
+                            RunOnVulkan(SwiftShader(), MarchingShader(), job)),
+            "");
+}
+
+// naga itself ends the invocation there, and only browsers go on.
+TEST_F(Naga, ReturnsFromEachCallerAfterADiscard) {
+  EXPECT_THAT(
+      Through(ForWebGpu(MarchingShader())).wgsl,
+      testing::ContainsRegex("= step_unless_far[^;]*;[^;]*;[ \n]*if _e[0-9]+ \\{[ \n]*return;"));
 }
 
 Spirv WithBlocks(const std::string& blocks) {

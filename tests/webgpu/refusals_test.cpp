@@ -19,6 +19,7 @@ TEST(Refusals, NameWhatAKernelMayNotHave) {
       {"layout(local_size_x_id = 0) in; void main() { x = 1; }", "a workgroup size"},
       {"layout(binding = 1, std140) buffer L { float a[2000], b[2000]; }; void main() { a = b; }",
        "a copy of over 16 kB"},
+      {"void main() { x = inverse(mat2(x, 1, 2, 3))[0][0]; }", "MatrixInverse"},
       {"void main() { x = 1; memoryBarrier(); x = 2; }", "OpMemoryBarrier"},
       {"void main() { subgroupBarrier(); }", "for a subgroup"},
       {"void main() { x = subgroupQuadSwapVertical(x); }", "OpGroupNonUniformQuadSwap"},

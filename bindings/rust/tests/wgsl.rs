@@ -242,7 +242,7 @@ fn draws_the_same_picture() {
             return Corner(vec4(uv - vec2(1, 0.25), 0.5, 1), uv, i + 5);
         }
         @fragment fn fs(in: Corner, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
-            if in.at.x < 2 { discard; }
+            if in.at.x < 2 { discard; let after = in.uv; }
             return vec4(f32(Real(in.at.y) + 0.25), in.uv.x, dpdy(in.uv.y), f32(in.first + u32(front)));
         }";
     let expected = draw(&format!("alias Real = f32; {wgsl}"));
@@ -268,7 +268,7 @@ fn refuses_by_name_what_would_change() {
         ("override n = 4; var<workgroup> w: array<f64, n>;", "x[0] = w[0];", "an override can be"),
         ("var<workgroup> w: vec2u;", "x[workgroupUniformLoad(&w).x] = 1;", "workgroupUniformLoad"),
         ("@group(1) @binding(0) var t: texture_external;", "x[0] = 1;", "texture_external cannot"),
-        ("fn g() { discard; return; }", "x[0] = 1;", "discard"),
+        ("fn g(p: ptr<function, f64>) {}", "var a: array<f64, 2>; g(&a[1]);", "an element"),
     ];
     for (declarations, body, cause) in cases {
         let entry = format!("@compute @workgroup_size(1) fn main() {{ {body} }}");
@@ -321,4 +321,31 @@ mod command {
         assert_eq!(fs::read_to_string(input).unwrap(), KEPLER);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
+}
+
+#[test]
+fn keeps_what_follows_a_discard_in_a_large_shader() {
+    let steps = "x = x * 0.99 + 0.125;".repeat(100);
+    let wgsl = plain(&format!(
+        "@fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {{
+            var x = f64(at.x);
+            if at.y < 2 {{ discard; x = f64(at.y * 12345f); }}
+            {steps}
+            return vec4(dpdx(f32(x)));
+        }}"
+    ));
+    assert_has(&wgsl, "12345f");
+    assert_has(&wgsl, "() {\n    discard;\n}");
+}
+
+#[test]
+fn asks_whether_a_signed_exchange_in_a_spread_buffer_took_place() {
+    let wgsl = plain(
+        "struct S { far: vec3<f64>, count: atomic<i32> }
+        @group(0) @binding(0) var<storage, read_write> s: array<S>;
+        @compute @workgroup_size(1) fn main() {
+            s[0].far.x = f64(u32(atomicCompareExchangeWeak(&s[1].count, -1, 2).exchanged));
+        }",
+    );
+    assert_has(&wgsl, ".exchanged");
 }

@@ -3,6 +3,7 @@
 //! naga writes SPIR-V, [`fix`] emulates it for WebGPU, and naga reads that back. The other files
 //! here restore, or refuse, what naga loses on that trip.
 
+mod discards;
 mod interface;
 mod ir;
 mod names;
@@ -46,6 +47,12 @@ const WIDE: Capabilities = Capabilities::FLOAT64
 /// Gives WGSL that computes the same with no `f64`, `i64` or `u64`. A shader that has none comes
 /// back as it is. `file_name` stands in error messages, beside the line.
 pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
+    // naga panics on some valid shaders.
+    std::panic::catch_unwind(|| make_the_trip(wgsl, file_name))
+        .unwrap_or_else(|_| Err(Error(format!("{file_name}: naga failed on this shader"))))
+}
+
+fn make_the_trip(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     let text = wgsl.strip_prefix('\u{feff}').unwrap_or(wgsl).replace("\r\n", "\n");
     let source = Source::parse(&text, file_name)?;
     source.validate(Capabilities::all())?;
@@ -54,7 +61,9 @@ pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     }
     spirv::refuse_what_is_lost(&source)?;
     source.validate(PLAIN | WIDE)?;
-    let (overrides, without_overrides) = Overrides::take(&source)?;
+    let without_discards = discards::hide(&source);
+    let (overrides, without_overrides) =
+        Overrides::take(&Source::parse(&without_discards, file_name)?)?;
 
     let blame = |cause: Error| Error(format!("{file_name}: {cause}"));
     let options = Options { device: Some("webgpu".into()), ..Default::default() };
@@ -74,6 +83,7 @@ pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
 fn write(original: &Module, module: &mut Module, overrides: &Overrides) -> Result<String, Error> {
     uniformity::pass_uniform_builtins(module);
     uniform_loads::restore(module);
+    discards::restore(module);
     overrides.restore(module);
     interface::declare_idle_resources(original, module);
     let names = names::Names::reserve(original, module);

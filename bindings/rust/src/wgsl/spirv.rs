@@ -5,8 +5,24 @@ use crate::Error;
 use naga::back::spv as writer;
 use naga::front::spv as reader;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Unchecked};
-use naga::{BinaryOperator, Expression, Function, Module, Span, Statement};
+use naga::{BinaryOperator, Expression, Function, Handle, Module, Span, Statement};
 use naga::{ImageClass, PredeclaredType, TypeInner};
+
+/// naga's writer panics on that.
+fn passes_a_part(
+    module: &Module,
+    caller: &Function,
+    callee: &Function,
+    arguments: &[Handle<Expression>],
+) -> bool {
+    arguments.iter().zip(&callee.arguments).any(|(&argument, parameter)| {
+        module.types[parameter.ty].inner.pointer_space().is_some()
+            && matches!(
+                caller.expressions[argument],
+                Expression::Access { .. } | Expression::AccessIndex { .. }
+            )
+    })
+}
 
 pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
     let module = &source.module;
@@ -30,16 +46,17 @@ pub fn refuse_what_is_lost(source: &Source) -> Result<(), Error> {
     let blocks = ir::functions(module)
         .flat_map(|function| ir::blocks(&function.body).into_iter().map(move |it| (function, it)));
     for (function, block) in blocks {
-        for (index, (statement, &span)) in block.span_iter().enumerate() {
+        for (statement, &span) in block.span_iter() {
             let message = match statement {
                 &Statement::WorkGroupUniformLoad { pointer, .. }
                     if !uniform_loads::can_restore(module, function, pointer) =>
                 {
                     "workgroupUniformLoad can be translated only for a variable that is one scalar"
                 }
-                // In SPIR-V nothing follows it, but in WGSL the invocation goes on as a helper.
-                Statement::Kill if index + 1 < block.len() => {
-                    "discard can be translated only as the last statement of its block"
+                Statement::Call { function: callee, arguments, .. }
+                    if passes_a_part(module, function, &module.functions[*callee], arguments) =>
+                {
+                    "a pointer to a member or an element cannot be passed; copy it to a variable"
                 }
                 _ => continue,
             };
@@ -106,12 +123,12 @@ pub fn read(words: &[u32]) -> Result<Module, Error> {
     let options = reader::Options { adjust_coordinate_space: false, ..Default::default() };
     let module = reader::Frontend::new(words.iter().copied(), &options).parse();
     let mut module = module.map_err(|error| ir::describe(&error))?;
-    ir::functions_mut(&mut module).for_each(ask_whether_exchanged);
+    ir::functions_mut(&mut module).try_for_each(ask_whether_exchanged)?;
     Ok(module)
 }
 
 /// SPIR-V's compare-exchange succeeded if it gives the expected value. WGSL's may fail even then.
-fn ask_whether_exchanged(function: &mut Function) {
+fn ask_whether_exchanged(function: &mut Function) -> Result<(), Error> {
     for statement in ir::blocks(&function.body).into_iter().flat_map(|block| block.iter()) {
         let &Statement::Atomic {
             fun: naga::AtomicFunction::Exchange { compare: Some(expected) },
@@ -122,13 +139,20 @@ fn ask_whether_exchanged(function: &mut Function) {
             continue;
         };
         let expressions = &mut function.expressions;
-        let old = expressions.fetch_if(|e| *e == Expression::AccessIndex { base, index: 0 });
-        let test = old.and_then(|left| {
-            let test = Expression::Binary { op: BinaryOperator::Equal, left, right: expected };
-            expressions.fetch_if(|expression| *expression == test)
-        });
-        if let Some(test) = test {
-            *expressions.get_mut(test) = Expression::AccessIndex { base, index: 1 };
-        }
+        let uncast = |mut handle| {
+            while let Expression::As { expr, convert: None, .. } = expressions[handle] {
+                handle = expr;
+            }
+            handle
+        };
+        let is_test = |expression: &Expression| {
+            matches!(*expression, Expression::Binary { op: BinaryOperator::Equal, left, right }
+                if expressions[uncast(left)] == Expression::AccessIndex { base, index: 0 }
+                    && uncast(right) == uncast(expected))
+        };
+        let lost = || Error("atomicCompareExchangeWeak cannot be translated here".into());
+        let test = expressions.fetch_if(is_test).ok_or_else(lost)?;
+        *expressions.get_mut(test) = Expression::AccessIndex { base, index: 1 };
     }
+    Ok(())
 }
