@@ -15,23 +15,12 @@ else
   fetch=fetch_with_git release=$(tested_tag SPIRV-Tools)
 fi
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-fix-f64/$release
-declare -A sha256=(
-  [spirv-headers]=64ea06bf123c5c063a6be01dd45adec6a30cc0862000781ca18f9104693b722c
-  [spirv-tools]=6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777
-  [spirv-cross]=7c9ffa18f4c860189d0381dbc39d1ab0d77cf0c7b537e6d8b9c49c8ed57b7e43
-)
 
 fetch_with_apt() {
-  local downloads package
-  downloads=$(mktemp -d)
-  "$(dirname "$0")/download-debian-source.sh" "$downloads" "${!sha256[@]}"
-  for package in "${!sha256[@]}"; do
-    local tarball=("$downloads/$package"_*.orig.tar.gz)
-    echo "${sha256[$package]}  ${tarball[0]}" | sha256sum --check --quiet
-    mkdir -p "$cache/$package"
-    tar -xf "${tarball[0]}" -C "$cache/$package" --strip-components=1
-  done
-  rm -rf "$downloads"
+  "$(dirname "$0")/unpack-debian-source.sh" "$cache" \
+    spirv-headers=64ea06bf123c5c063a6be01dd45adec6a30cc0862000781ca18f9104693b722c \
+    spirv-tools=6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777 \
+    spirv-cross=7c9ffa18f4c860189d0381dbc39d1ab0d77cf0c7b537e6d8b9c49c8ed57b7e43
 }
 
 fetch_with_git() {

@@ -13,22 +13,7 @@ packages=(
 )
 # Holds SwiftShader, for which Ubuntu has no package.
 if grep -qx ID=debian /etc/os-release; then packages+=(chromium-common); fi
-
-apt_get() {
-  local command=(env DEBIAN_FRONTEND=noninteractive apt-get "$@")
-  if [ "$(id -u)" = 0 ]; then "${command[@]}"; else sudo "${command[@]}"; fi
-}
-
-missing=()
-for package in "${packages[@]}"; do
-  status=$(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null || true)
-  [[ " $status" == *" installed "* ]] || missing+=("$package")
-done
-# The sources of the SPIR-V libraries come from apt's mirror, which it knows only after an update.
-if [ ${#missing[@]} -gt 0 ] || [ -z "$(apt-get indextargets)" ]; then
-  apt_get update
-  apt_get install -y --no-install-recommends "${missing[@]}"
-fi
+scripts/install-packages.sh "${packages[@]}"
 
 libraries=$(scripts/build-spirv-libraries.sh)
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
