@@ -15,14 +15,25 @@ namespace {
 
 #ifdef _WIN32
 constexpr char kListSeparator = ';';
+
+// getenv would give the system's code page, and not UTF-8.
+std::string ValueOf(std::string_view name) {
+  const wchar_t* wide = _wgetenv(std::wstring(name.begin(), name.end()).c_str());
+  const std::u8string value = std::filesystem::path(wide == nullptr ? L"" : wide).u8string();
+  return {value.begin(), value.end()};
+}
 #else
 constexpr char kListSeparator = ':';
+
+std::string ValueOf(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 #endif
 
 Variable WithFirstItem(const char* name, const std::string& first) {
   Variable list = {name, first};
-  const char* present = std::getenv(name);
-  std::istringstream items(present == nullptr ? "" : present);
+  std::istringstream items(ValueOf(name));
   for (std::string item; std::getline(items, item, kListSeparator);) {
     if (item != first) list.value += kListSeparator + item;
   }
@@ -31,7 +42,7 @@ Variable WithFirstItem(const char* name, const std::string& first) {
 
 // The loader skips a layer that it cannot find without a word, and the program computes garbage.
 void CheckManifest(const std::string& path) {
-  if (!std::filesystem::is_regular_file(path)) {
+  if (!std::filesystem::is_regular_file(std::u8string(path.begin(), path.end()))) {
     throw std::runtime_error(path + ": the Vulkan layer is missing");
   }
   if (path.find(kListSeparator) != std::string::npos) {
@@ -74,12 +85,15 @@ std::vector<Variable> Environment(const std::string& manifest, std::span<const s
   }
   CheckOptions(options);
   CheckManifest(manifest);
+  // On Windows, the loader finds the manifest's folder only by a backslash.
+  std::string path = manifest;
+  std::ranges::replace(path, '/', static_cast<char>(std::filesystem::path::preferred_separator));
 
   // First in both lists, so that the layers after it, such as validation, see the fixed code. Some
   // loaders order layers as they find them, so the path is the manifest's and not its folder's.
   // The loader ignores VK_ADD_LAYER_PATH when VK_LAYER_PATH is set.
-  variables.push_back(WithFirstItem(
-      std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", manifest));
+  variables.push_back(
+      WithFirstItem(std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", path));
   variables.push_back(WithFirstItem("VK_INSTANCE_LAYERS", kName));
   return variables;
 }
