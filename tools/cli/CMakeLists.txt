@@ -1,4 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_posix.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_windows.cpp$")
+endif()
 add_executable(spirv-fix-f64 ${sources})
 target_link_libraries(spirv-fix-f64 PRIVATE spirv_fix_f64 spirv_fix_f64_probe CLI11::CLI11)
 set_source_files_properties(arguments.cpp PROPERTIES

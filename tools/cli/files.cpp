@@ -26,8 +26,6 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-fs::path PathOf(const std::string& name) { return std::u8string(name.begin(), name.end()); }
-
 bool IsStandardOutput(const std::string& name) { return name == "-" || name == "/dev/stdout"; }
 
 [[noreturn]] void ThrowErrno() { throw std::system_error(errno, std::generic_category()); }
@@ -58,21 +56,8 @@ void Writing(const Output& output, const Action& action) {
   Naming(output.name == "-" ? "<stdout>" : output.name, "cannot write", action);
 }
 
-// The file, present or not, that `name` leads to through symbolic links. Nothing for what cannot be
-// replaced: a pipe, a device or an open descriptor.
 std::optional<fs::path> ReplaceableFile(const std::string& name) {
-  if (IsStandardOutput(name)) return std::nullopt;
-  fs::path path = fs::absolute(PathOf(name));
-  // This throws on a cycle of links.
-  if (fs::exists(path) && !fs::is_regular_file(path)) return std::nullopt;
-  while (true) {
-    const fs::path folder = fs::canonical(path.parent_path());
-    if (folder == "/dev/fd" || folder.generic_u8string().starts_with(u8"/proc/")) {
-      return std::nullopt;
-    }
-    if (!fs::is_symlink(path)) return folder / path.filename();
-    path = folder / fs::read_symlink(path);
-  }
+  return IsStandardOutput(name) ? std::nullopt : FindRegularFile(PathOf(name));
 }
 
 void WriteStream(const Output& output) {
@@ -102,7 +87,8 @@ class Replacement {
       if (replaces) Open(target_, "ab");
       const fs::path path =
           target_.parent_path() / (".spirv-fix-f64-" + std::to_string(std::random_device()()));
-      File file = Open(path, "wbx");
+      File file(OpenNewFile(path));
+      if (!file) ThrowErrno();
       staged_ = path;
       // Some file systems have no permissions.
       std::error_code ignored;
@@ -155,7 +141,8 @@ bool IsSameFile(const std::string& first, const std::string& second) {
     return Naming(name, "cannot open", [&] { return ReplaceableFile(name); });
   };
   const std::optional<fs::path> file = resolve(first);
-  return file && file == resolve(second);
+  const std::optional<fs::path> other = file ? resolve(second) : std::nullopt;
+  return file && other && IsSamePath(*file, *other);
 }
 
 void WriteFiles(std::span<const Output> outputs) {

@@ -19,7 +19,10 @@ namespace {
 constexpr int kFoundSites = 1;
 constexpr int kError = 2;
 
-void Say(const std::string& line) { std::fprintf(stderr, "%s\n", Printable(line).c_str()); }
+void Say(const std::string& line) {
+  std::fprintf(stderr, "%s\n", Printable(line).c_str());
+  std::fflush(stderr);
+}
 
 // Blames the input for what `action` throws.
 template <class Action>
@@ -84,10 +87,10 @@ void Fix(const Arguments& arguments, const std::string& name, std::span<const ui
 }
 
 int Main(int argc, char** argv) {
-  // Before PrepareStreams, or the command would inherit the signals that it ignores.
-  if (argc > 1 && std::string_view(argv[1]) == "run") return RunUnderLayer({argv + 2, argv + argc});
-  PrepareStreams();
   const std::vector<std::string> words = CommandLine(argc, argv);
+  // Before PrepareStreams, or the command would inherit what that changes.
+  if (!words.empty() && words[0] == "run") return RunUnderLayer(std::span(words).subspan(1));
+  PrepareStreams();
   if (!words.empty() && words[0] == "probe") return RunProbe({words.begin() + 1, words.end()});
   const std::optional<Arguments> arguments = ParseArguments(words);
   if (!arguments) return 0;

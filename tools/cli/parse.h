@@ -10,6 +10,8 @@ namespace spirv_fix_f64 {
 // Returns false once it has answered --help or --version. Throws on wrong usage, and then points
 // to `help`.
 inline bool Parse(CLI::App& app, const std::vector<std::string>& words, const std::string& help) {
+  // On Windows, CLI11 would take the path /shaders/in.spv for an option.
+  app.allow_windows_style_options(false);
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     return true;

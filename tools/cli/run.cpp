@@ -4,90 +4,44 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "spirv-fix-f64/layer.h"
 #include "spirv-fix-f64/text.h"
 #include "tools/cli/option_rows.h"
 #include "tools/cli/parse.h"
-
-#ifdef _WIN32
-#include <process.h>
-
-#include <regex>
-#else
-#include <unistd.h>
-#endif
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
+#include "tools/cli/platform.h"
 
 namespace spirv_fix_f64 {
 namespace {
-
-#ifdef _WIN32
-
-std::filesystem::path ExecutablePath() { return _pgmptr; }
-
-void SetVariable(const char* name, const std::string& value) { _putenv_s(name, value.c_str()); }
-
-// Windows has no exec, and joins the arguments without quoting them.
-void Become(std::span<char*> command) {
-  std::vector<std::string> quoted;
-  for (const char* word : command) {
-    const std::string escaped = std::regex_replace(word, std::regex(R"((\\*)")"), R"($1$1\")");
-    quoted.push_back('"' + std::regex_replace(escaped, std::regex(R"(\\+$)"), "$&$&") + '"');
-  }
-  std::vector<const char*> argv(quoted.size() + 1);
-  std::ranges::transform(quoted, argv.begin(), &std::string::c_str);
-  errno = 0;
-  const intptr_t status = _spawnvp(_P_WAIT, command[0], argv.data());
-  if (status != -1 || errno == 0) std::exit(static_cast<int>(status));
-}
-
-#else
-
-std::filesystem::path ExecutablePath() {
-#ifdef __APPLE__
-  uint32_t size = 0;
-  _NSGetExecutablePath(nullptr, &size);
-  std::string path(size, '\0');
-  _NSGetExecutablePath(path.data(), &size);
-  return std::filesystem::canonical(path.c_str());
-#else
-  return std::filesystem::canonical("/proc/self/exe");
-#endif
-}
-
-void SetVariable(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
-
-// `command` is the end of argv, so a null pointer follows it.
-void Become(std::span<char*> command) { execvp(command[0], command.data()); }
-
-#endif
 
 // The loader skips a layer that it cannot find without a word, and the program computes garbage.
 std::string LayerFile(const char* relative) {
   const auto file = (ExecutablePath().parent_path() / relative).lexically_normal();
   if (!exists(file)) {
-    throw std::runtime_error(file.string() +
+    throw std::runtime_error(NameOf(file) +
                              ": the Vulkan layer is missing; build and install it with the tool");
   }
-  return file.string();
+  return NameOf(file);
 }
 
 void EnableLayer(std::span<const std::string> flags) {
   LayerFile(LAYER_LIBRARY);
   for (const auto& [name, value] : layer::Environment(LayerFile(LAYER_MANIFEST), flags)) {
-    SetVariable(name.c_str(), value);
+    SetVariable(name, value);
+  }
+  if (IsElevated()) {
+    std::fputs(
+        "spirv-fix-f64: warning: with an administrator's rights, the Vulkan loader finds only "
+        "layers "
+        "that are in the registry; unless this one is, no shader will be fixed\n",
+        stderr);
   }
 }
 
@@ -98,7 +52,7 @@ bool TakesValue(std::string_view flag) {
 }
 
 // The number of words before the command or its "--".
-size_t CountFlags(std::span<char*> arguments) {
+size_t CountFlags(std::span<const std::string> arguments) {
   size_t count = 0;
   while (count < arguments.size()) {
     const std::string_view word = arguments[count];
@@ -114,7 +68,7 @@ struct Flags {
 };
 
 // Returns nothing if the words only asked for help.
-std::optional<Flags> ReadFlags(std::span<char*> words) {
+std::optional<Flags> ReadFlags(std::span<const std::string> words) {
   Flags flags;
   CLI::App app("Runs a Vulkan program with its shaders' doubles fixed.", "spirv-fix-f64 run");
   app.footer(
@@ -141,13 +95,13 @@ std::optional<Flags> ReadFlags(std::span<char*> words) {
 
 }  // namespace
 
-int RunUnderLayer(std::span<char*> arguments) {
+int RunUnderLayer(std::span<const std::string> arguments) {
   // CLI11 never sees the command, whose words it would reinterpret.
-  const std::span<char*> words = arguments.first(CountFlags(arguments));
+  const std::span<const std::string> words = arguments.first(CountFlags(arguments));
   const std::optional<Flags> flags = ReadFlags(words);
   if (!flags) return 0;
   auto start = arguments.begin() + std::ssize(words);
-  if (start != arguments.end() && std::string_view(*start) == "--") ++start;
+  if (start != arguments.end() && *start == "--") ++start;
   if (start == arguments.end()) throw std::runtime_error("nothing to run: give run -- COMMAND");
 
   EnableLayer(flags->for_layer);
@@ -158,11 +112,10 @@ int RunUnderLayer(std::span<char*> arguments) {
                  "a Vulkan instance\n",
                  Printable(*start).c_str());
   }
-  Become({start, arguments.end()});
-  const int cause = errno;
+  const std::error_code cause = Become({start, arguments.end()});
   std::fprintf(stderr, "spirv-fix-f64: error: cannot run %s: %s\n", Printable(*start).c_str(),
-               std::strerror(cause));
-  return cause == ENOENT ? 127 : 126;
+               cause.message().c_str());
+  return cause == std::errc::no_such_file_or_directory ? 127 : 126;
 }
 
 }  // namespace spirv_fix_f64

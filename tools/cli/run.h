@@ -2,11 +2,12 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 namespace spirv_fix_f64 {
 
-// Becomes the command, with the layer switched on in its environment. `arguments` are the rest of
-// argv, after "run". Returns an exit status only after --help or a failure to start.
-int RunUnderLayer(std::span<char*> arguments);
+// Becomes the command, with the layer switched on in its environment. `arguments` are the words
+// after "run". Returns an exit status only after --help or a failure to start.
+int RunUnderLayer(std::span<const std::string> arguments);
 
 }  // namespace spirv_fix_f64
