@@ -36,6 +36,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
+# Windows has none of MinGW's runtime libraries, and a program may bring other versions of them.
+if(MINGW)
+  add_link_options(-static)
+endif()
+
 add_subdirectory(ir)
 add_subdirectory(passes)
 add_subdirectory(metal)
@@ -44,6 +49,9 @@ add_subdirectory(driver)
 add_subdirectory(probe)
 add_subdirectory(tools/cli)
 add_subdirectory(tools/layer)
+if(MINGW)
+  target_sources(spirv_fix_f64_passes PRIVATE numerics/mingw_math.cpp)
+endif()
 
 # The same names as in the installed package.
 set_target_properties(spirv-fix-f64 PROPERTIES EXPORT_NAME tool)

@@ -26,8 +26,9 @@ target_compile_definitions(${layer} PRIVATE VK_NO_PROTOTYPES
 
 # One exported symbol, so that the program's own SPIRV-Tools and ours never meet.
 set(entry_point vkNegotiateLoaderLayerInterfaceVersion)
-if(MSVC)
-  target_link_options(${layer} PRIVATE /EXPORT:${entry_point})
+if(WIN32)
+  file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n${entry_point}\n")
+  target_sources(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def stay_loaded.cpp)
 elseif(APPLE)
   target_link_options(${layer} PRIVATE LINKER:-exported_symbol,_${entry_point})
 elseif(UNIX)
@@ -40,6 +41,10 @@ endif()
 set(tool_dir $<TARGET_FILE_DIR:spirv-fix-f64>)
 set_target_properties(${layer} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${tool_dir}/${tool_to_library})
 set(library_path ${manifest_to_library}/${library_name})
+if(WIN32)
+  # The loader takes a name without a backslash for a bare file name. JSON doubles each.
+  string(REPLACE "/" "\\\\" library_path "${library_path}")
+endif()
 file(READ manifest.json.in text)
 string(CONFIGURE "${text}" text @ONLY)
 set(manifest ${tool_dir}/${tool_to_manifest}/${layer}.json)
