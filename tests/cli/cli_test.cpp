@@ -13,6 +13,12 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
+// scripts/test-windows.sh names the Windows build.
+const char* Tool() {
+  const char* other = std::getenv("SPIRV_FIX_F64_TEST_TOOL");
+  return other != nullptr ? other : TOOL;
+}
+
 // Starts in a folder with in.spv, which needs fixing, and an old out.spv.
 class Cli : public testing::Test {
  protected:
@@ -24,7 +30,7 @@ class Cli : public testing::Test {
   // `script` is for bash, where the command is $fix.
   ProcessResult Run(const std::string& script) const {
     return RunProcess({"bash", "-o", "pipefail", "-c", script},
-                      {.environment = {{"fix", TOOL}}, .directory = folder_.path()});
+                      {.environment = {{"fix", Tool()}}, .directory = folder_.path()});
   }
 
   std::string Output(const std::string& script) const {
@@ -59,6 +65,9 @@ class Cli : public testing::Test {
 
   TempFolder folder_;
 };
+
+// For what the Windows build cannot do, or Wine cannot show.
+using PosixCli = Cli;
 
 TEST_F(Cli, TakesAndListsEveryDevice) {
   const std::string help = Output("$fix --help");
@@ -117,7 +126,7 @@ TEST_F(Cli, DoesNotEmulateUnaskedWhereAutoFindsNoInt64) {
               HasSubstr("emulated doubles and 64-bit integers"));
 }
 
-TEST_F(Cli, NeedsVulkanOnlyForAuto) {
+TEST_F(PosixCli, NeedsVulkanOnlyForAuto) {
   EXPECT_EQ(Output(On(NoLoader()) + "$fix in.spv -o -"), Fixed());
   EXPECT_EQ(Output(On(NoLoader()) + "$fix run --device auto echo ran"), "ran\n");
   ExpectError(On(NoLoader()) + "$fix in.spv -o out.spv --device auto",
@@ -145,14 +154,17 @@ TEST_F(Cli, AnswersHelpAndVersion) {
 
 TEST_F(Cli, FixesInPlaceAndThenChangesNothing) {
   const std::string fixed = Fixed();
-  Output("chmod 640 in.spv && $fix in.spv -o in.spv");
+  Output("$fix in.spv -o in.spv");
   EXPECT_EQ(Read("in.spv"), fixed);
-  EXPECT_EQ(Output("stat -c %a in.spv"), "640\n");
   EXPECT_EQ(Run("$fix in.spv -o in.spv").err, "in.spv: nothing to fix\n");
   EXPECT_EQ(Read("in.spv"), fixed);
 }
 
-TEST_F(Cli, GivesOneResultThroughEveryKindOfFile) {
+TEST_F(PosixCli, KeepsThePermissionsOfAnOutput) {
+  EXPECT_EQ(Output("chmod 640 in.spv && $fix in.spv -o in.spv && stat -c %a in.spv"), "640\n");
+}
+
+TEST_F(PosixCli, GivesOneResultThroughEveryKindOfFile) {
   const std::string fixed = Fixed();
   for (const char* script : {
            "cat in.spv | $fix - -o - | cat",
@@ -169,7 +181,7 @@ TEST_F(Cli, GivesOneResultThroughEveryKindOfFile) {
               "log\n" + fixed);
 }
 
-TEST_F(Cli, WritesThroughSymbolicLinks) {
+TEST_F(PosixCli, WritesThroughSymbolicLinks) {
   Output("mkdir a && ln -s ../out.spv a/link && ln -s a/link link && ln -s new.spv dangling");
   Output("$fix in.spv -o link && $fix in.spv -o dangling");
   EXPECT_TRUE(fs::is_symlink(folder_ / "link") && fs::is_symlink(folder_ / "dangling"));
@@ -230,7 +242,7 @@ TEST_F(Cli, CheckMentionsNarrowedCallsAndWidenFixesThem) {
   EXPECT_THAT(Output("$fix in.spv --widen -S -o -"), HasSubstr(" Fma "));
 }
 
-TEST_F(Cli, NamesCannotReachTheTerminalAsEscapes) {
+TEST_F(PosixCli, NamesCannotReachTheTerminalAsEscapes) {
   const Sample sample = {.body = "OpLine %file 3 7\n" + kNeedsFixing.body,
                          .debug =
                              "%file = OpString \"é\x1b[2J\n\xc2\x9b\"\n"
@@ -262,7 +274,7 @@ TEST_F(Cli, ReadsFlagFilesAsEditorsSaveThem) {
   const std::string stripped = Output("$fix --strip-debug in.spv -o -");
   Write("flags", "# A comment\n--strip-debug\n");
   for (const char* filter : {R"(tr '\n' '\r')", R"(sed '1s/^/\xEF\xBB\xBF/')", "iconv -t UTF-16"}) {
-    EXPECT_TRUE(Output(std::string("$fix in.spv -o - -Oconfig=<(<flags ") + filter + ")") ==
+    EXPECT_TRUE(Output(std::string("<flags ") + filter + " | $fix in.spv -o - -Oconfig=-") ==
                 stripped)
         << filter;
   }
@@ -338,7 +350,7 @@ TEST_F(Cli, SaysWhatABadInputIs) {
   ExpectError("$fix /dev/zero -o out.spv", "too large: the limit is 64 MiB");
 }
 
-TEST_F(Cli, KeepsTheOldOutputWhenWritingFails) {
+TEST_F(PosixCli, KeepsTheOldOutputWhenWritingFails) {
   ExpectError("ulimit -f 1 && $fix in.spv -o out.spv", "out.spv: cannot write: File too large");
   ExpectError("$fix in.spv -o /dev/full", "No space left");
   ExpectError("$fix in.spv -o - >/dev/full", "<stdout>: cannot write");
@@ -347,7 +359,7 @@ TEST_F(Cli, KeepsTheOldOutputWhenWritingFails) {
   ExpectError("ln -s loop loop && $fix in.spv -o loop", "loop: cannot write");
 }
 
-TEST_F(Cli, AnInterruptLeavesTheOldOutputOrTheNew) {
+TEST_F(PosixCli, AnInterruptLeavesTheOldOutputOrTheNew) {
   const std::string fixed = Fixed();
   for (int microseconds = 500; microseconds < 30'000; microseconds += microseconds / 10) {
     Write("out.spv", "old");
@@ -357,7 +369,7 @@ TEST_F(Cli, AnInterruptLeavesTheOldOutputOrTheNew) {
   }
 }
 
-TEST_F(Cli, RunningOutOfMemoryIsAnError) {
+TEST_F(PosixCli, RunningOutOfMemoryIsAnError) {
   Spirv module = kNeedsFixing.Words();
   constexpr uint32_t kNop = 1 << 16;
   module.insert(module.end() - 2, 4'000'000, kNop);

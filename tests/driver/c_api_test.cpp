@@ -19,6 +19,16 @@ Result Call(const Spirv& module, const spirv_fix_f64_options* options = nullptr)
   return {spirv_fix_f64_fix(module.data(), module.size(), options), spirv_fix_f64_free};
 }
 
+// Has the double %scale as specialization constant 4.
+Spirv WithConstant(const std::string& body) {
+  return Sample{.body = body,
+                .debug = R"(%file = OpString "shader.comp"
+                            OpName %main "main"
+                            OpDecorate %scale SpecId 4)",
+                .declarations = "%scale = OpSpecConstant %double 2"}
+      .Words();
+}
+
 Spirv WordsOf(const Result& result) { return {result->words, result->words + result->word_count}; }
 
 TEST(CApi, FixesWithDefaultOptions) {
@@ -46,10 +56,7 @@ TEST(CApi, PassesItsOptionsOn) {
 }
 
 TEST(CApi, GivesMetalAndNotes) {
-  const Spirv module = CompileGlsl(R"(#version 450
-    layout(constant_id = 4) const double scale = 2;
-    layout(binding = 0) buffer Values { double x; };
-    void main() { x = scale; })");
+  const Spirv module = WithConstant("%y = OpCopyObject %double %scale");
   spirv_fix_f64_options options = {};
   options.flags = SPIRV_FIX_F64_MSL;
   const Result result = Call(module, &options);
@@ -76,13 +83,7 @@ TEST(CApi, TakesEveryOptionAsText) {
 }
 
 TEST(CApi, GivesFindingsAndSplitConstantsAsData) {
-  const Spirv module = CompileGlsl(R"(#version 450
-    #extension GL_GOOGLE_include_directive : require
-    #include "spirv-fix-f64/math.glsl"
-    layout(constant_id = 4) const double scale = 2;
-    layout(binding = 0) buffer Values { double x; };
-    void main() { x = exp(scale); })",
-                                   "comp", {"-g"});
+  const Spirv module = WithConstant("OpLine %file 6 0\n%y = OpExtInst %double %glsl Exp %scale");
   const Result checked(spirv_fix_f64_check(module.data(), module.size(), nullptr),
                        spirv_fix_f64_free);
   spirv_fix_f64_options options = {};
@@ -132,10 +133,11 @@ TEST(CApi, ReportsWrongUse) {
 
 TEST(CApi, GivesTheLayersEnvironment) {
   const TempFolder folder;
-  const std::string manifest = folder / "layer.json";
+  const std::filesystem::path manifest = folder / "layer.json";
   const auto ask = [&](const char* flag) {
     const char* const flags[] = {flag, nullptr};
-    return Result(spirv_fix_f64_layer_environment(manifest.c_str(), flags), spirv_fix_f64_free);
+    return Result(spirv_fix_f64_layer_environment(manifest.generic_string().c_str(), flags),
+                  spirv_fix_f64_free);
   };
   EXPECT_THAT(ask(nullptr)->error, HasSubstr("the Vulkan layer is missing"));
   WriteFile(manifest, "{}");
@@ -146,9 +148,12 @@ TEST(CApi, GivesTheLayersEnvironment) {
   ASSERT_EQ(result->variable_count, 3);
   EXPECT_STREQ(result->variables[0].name, "SPIRV_FIX_F64_DEVICE");
   EXPECT_STREQ(result->variables[0].value, "nvidia");
-  EXPECT_THAT(result->variables[1].value, testing::StartsWith(manifest));
+  EXPECT_THAT(result->variables[1].value, testing::StartsWith(manifest.string()));
   EXPECT_THAT(result->variables[2].value, testing::StartsWith("VK_LAYER_spirv_fix_f64"));
 }
+
+// These start programs of Linux.
+#ifndef _WIN32
 
 TEST(CApi, ExportsOnlyItsOwnSymbols) {
   EXPECT_EQ(RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
@@ -161,6 +166,8 @@ TEST(CApi, HeaderIsC89) {
                                            SourcePath("include/spirv-fix-f64/c_api.h")});
   EXPECT_EQ(result.exit_code, 0) << result.err;
 }
+
+#endif
 
 }  // namespace
 }  // namespace spirv_fix_f64::test

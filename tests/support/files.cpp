@@ -1,8 +1,8 @@
 #include "tests/support/files.h"
 
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
@@ -36,9 +36,10 @@ void WriteSpirv(const std::filesystem::path& path, const Spirv& words) {
 }
 
 TempFolder::TempFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "spirv-fix-f64-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-  path_ = name;
+  std::random_device random;
+  do {
+    path_ = std::filesystem::temp_directory_path() / ("spirv-fix-f64-" + std::to_string(random()));
+  } while (!create_directory(path_));
 }
 
 TempFolder::~TempFolder() {

@@ -58,6 +58,9 @@ std::string ValidationErrors(const Spirv& module, const std::string& environment
   const std::string target = environment.empty() ? OldestVulkanFor(module) : environment;
   Tools tools(target);
   if (!tools.Validate(module)) return "invalid: " + tools.messages;
+#ifdef _WIN32
+  return {};
+#else
   const auto conda = CondaPrefix();
   if (!conda) return {};
   const TempFolder folder;
@@ -65,7 +68,11 @@ std::string ValidationErrors(const Spirv& module, const std::string& environment
   const ProcessResult second =
       RunProcess({*conda / "bin/spirv-val", "--target-env", target, folder / "module.spv"});
   return second.exit_code == 0 ? "" : "conda's spirv-val: " + second.out + second.err;
+#endif
 }
+
+// Under Wine a test cannot start the programs of Linux.
+#ifndef _WIN32
 
 Spirv CompileGlsl(const std::string& source, const std::string& stage,
                   const std::vector<std::string>& flags) {
@@ -92,5 +99,7 @@ Spirv LoadShader(const std::filesystem::path& path) {
   return CompileGlsl(ReadFile(path), path.extension().string().substr(1),
                      {"-I" + absolute(path).parent_path().string()});
 }
+
+#endif
 
 }  // namespace spirv_fix_f64::test
