@@ -1,5 +1,6 @@
 #include "bench/emulation/kernels.h"
 
+#include <spirv-fix-f64/devices.h>
 #include <spirv-fix-f64/fix.h>
 
 #include <algorithm>
@@ -77,6 +78,7 @@ test::Spirv Fixed(const test::Spirv& module, const std::string& contestant) {
   Options options;
   options.emulate_f64 = contestant != "native";
   options.allow_int64 = contestant == kOurs;
+  if (contestant == kWebGpuDevice) options.device = contestant;
   // Native arithmetic is the driver's own.
   options.only_illegal = !options.emulate_f64;
   FixResult result = fix(module, options);

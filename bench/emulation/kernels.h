@@ -28,7 +28,7 @@ struct Task {
 std::vector<Task> SelectTasks(std::span<const std::string> names);
 
 inline constexpr const char* kOurs = "ours";
-inline constexpr std::array kContestants = {kOurs, "Mesa", "words", "native"};
+inline constexpr std::array kContestants = {kOurs, "Mesa", "words", "webgpu", "native"};
 
 // Empty if the contestant has nothing for the task, as Mesa has without `mesa_source`.
 std::optional<test::Spirv> MakeKernel(const Task& task, const std::string& contestant,
