@@ -225,11 +225,13 @@ FixResult Fix(Words module, Options options) {
     throw std::runtime_error(choice.lack_of_doubles);
   }
   bool is_valid = input.passed_validation;
+  const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
   if (options.skip_validation &&
-      (options.msl || emulates_integers || LacksAtomics(input.summary, options) ||
+      (options.msl || is_for_webgpu || emulates_integers || LacksAtomics(input.summary, options) ||
        (emulate && input.summary.has_doubles))) {
     is_valid = RequireValid(module, options).passed_validation;
   }
+  if (is_for_webgpu && !is_valid) RefuseUnknown("cannot write a module for WebGPU", input);
 
   FixResult result = Transform(input, options, validator, emulate);
   if (!choice.lack_of_int64.empty() && input.summary.has_int64 && !result.emulated_i64) {

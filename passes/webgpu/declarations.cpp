@@ -86,10 +86,9 @@ void RemoveStrays(Module& module) {
 }
 
 void RemoveExtras(Module& module) {
-  using namespace spvtools::opt;
   for (Instruction* instruction : module.instructions()) {
     instruction->ClearDbgLineInsts();
-    instruction->SetDebugScope(DebugScope(kNoDebugScope, kNoInlinedAt));
+    instruction->SetDebugScope(spvtools::opt::DebugScope(kNoDebugScope, kNoInlinedAt));
     if (IsExtra(module, *instruction)) module.Remove(*instruction);
     if (module.GlslNumber(*instruction) != 0) instruction->SetInOperand(0, {module.GlslImport()});
     // WebGPU clears all workgroup memory, and allows it no initializer.

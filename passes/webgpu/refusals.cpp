@@ -89,6 +89,7 @@ void CheckInstruction(const Module& module, const Instruction& instruction) {
 void CheckType(const Module& module, const Instruction& declaration) {
   const Type& type = module.type(declaration.result_id());
   const spv::Op opcode = declaration.opcode();
+  if (type.encoding) Refuse("floats in another format than IEEE 754's, such as bfloat16");
   if (type.is_scalar() && opcode != OpTypeBool && !type.IsFloat(16) && type.width != 32) {
     Refuse(std::to_string(type.width) + (type.is_float ? "-bit floats" : "-bit integers"));
   }

@@ -43,6 +43,7 @@ TEST_P(Atomics, AnyDoubleCanBeStoredAndLoaded) {
                                       0x3FF000007FF5A70C,
                                       kLocked};
   std::vector<double> values;
+  values.reserve(bits.size());
   for (const uint64_t one : bits) values.push_back(std::bit_cast<double>(one));
   values = RunOn(GetParam().driver, GetParam().Of(module), values);
   for (size_t i = 1; i < bits.size(); ++i) {

@@ -296,6 +296,7 @@ FakeDriver::FakeDriver(bool float64, VkDeviceCreateInfo request,
               "vkCreateDevice");
 }
 
+// The constructor has loaded the layer. NOLINTNEXTLINE(bugprone-exception-escape)
 FakeDriver::~FakeDriver() {
   reinterpret_cast<PFN_vkDestroyDevice>(DeviceFunction("vkDestroyDevice"))(device(), nullptr);
   reinterpret_cast<PFN_vkDestroyInstance>(InstanceFunction("vkDestroyInstance"))(

@@ -51,7 +51,7 @@ void GetProperties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties)
     properties->driverVersion = 580U << 22;
   }
   if (const char* minor = std::getenv("FAULT_VERSION")) {
-    properties->apiVersion = VK_MAKE_API_VERSION(0, 1, std::atoi(minor), 0);
+    properties->apiVersion = VK_MAKE_API_VERSION(0, 1, std::strtoul(minor, nullptr, 10), 0);
   }
 }
 

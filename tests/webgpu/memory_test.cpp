@@ -31,10 +31,8 @@ TEST_P(Route, ComputedIndicesAndLengthsFollowAnyLayout) {
     SCOPED_TRACE(layout);
     ExpectSameAsNative(CompileKernel(R"(
       struct Body { float tag; dvec3 position; mat3x2 frame; dmat2x3 axes; };
-      layout(binding = 0, )" + layout +
-                                     R"() uniform Source { double terms[5]; Body pair[2]; };
-      layout(binding = 1, )" + layout +
-                                     R"() buffer Target { int count; Body bodies[]; };
+      layout(binding = 0, LAYOUT) uniform Source { double terms[5]; Body pair[2]; };
+      layout(binding = 1, LAYOUT) buffer Target { int count; Body bodies[]; };
       layout(push_constant) uniform Push { float scales[3]; dvec3 shift; };
       void main() {
         int i = int(gl_GlobalInvocationID.x);
@@ -43,7 +41,8 @@ TEST_P(Route, ComputedIndicesAndLengthsFollowAnyLayout) {
         bodies[i].position[i % 3] = terms[i % 5];
         bodies[i].frame[i % 3][i % 2] = pair[i % 2].frame[(i + 1) % 3][(i / 2) % 2];
         bodies[i].axes[i % 2] = i < 32 ? shift : pair[1].axes[i % 2];
-      })"),
+      })",
+                                     {"-DLAYOUT=" + layout}),
                        {.buffers = SourceAndTarget().buffers,
                         .push_constants = Pack<double>({1.1, 2.1, 3.1, 4.1, 5.1, 6.1, 7.1, 8.1})});
   }

@@ -111,8 +111,9 @@ TEST_P(Route, CasesMayShareAndFallIntoTheDefault) {
 }
 
 TEST_P(Route, ALongFormulaAndConstantsThatOverflowCompile) {
-  std::string formula = "a";
-  for (int i = 0; i < 150; ++i) formula = "(" + formula + " * 3u + b)";
+  constexpr size_t kSteps = 150;
+  std::string formula = std::string(kSteps, '(') + "a";
+  for (size_t i = 0; i < kSteps; ++i) formula += " * 3u + b)";
   ExpectUnchanged(WordKernel("put(" + formula + R"();
     put(shifted(0xFFFFFFFFu, 4)); put(a > 0 ? a : shifted(a, 40)); put(a > 0 ? b : a / 0u);
     put(isinf(as_float(0x7F800000u)));)",

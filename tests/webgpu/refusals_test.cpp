@@ -65,6 +65,23 @@ TEST(Refusals, NameAStageOrItsVariable) {
       "(far)");
 }
 
+TEST(Refusals, IncludeAnInvalidModuleEvenWithoutValidation) {
+  Options options;
+  options.device = "webgpu";
+  options.skip_validation = true;
+  const Spirv module = Assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    OpBranch %void
+    OpFunctionEnd)");
+  EXPECT_THAT(fix(module, options).error, testing::HasSubstr("need valid SPIR-V"));
+}
+
 TEST(Refusals, GiveAdviceThatWorks) {
   Options options;
   options.optimizer_flags = {"--set-spec-const-default-value=0:8", "--freeze-spec-const",

@@ -19,7 +19,7 @@ void CheckWithXcrun([[maybe_unused]] const std::string& source,
   const std::string command = std::string("xcrun --sdk ") + (options.ios ? "iphoneos" : "macosx") +
                               " metal -x metal -std=" + platform + "metal" + version +
                               " -c - -o /dev/null >&2";
-  std::FILE* pipe = popen(command.c_str(), "w");
+  std::FILE* pipe = popen(command.c_str(), "w");  // NOLINT(bugprone-command-processor)
   if (pipe == nullptr) throw std::runtime_error("cannot start xcrun");
   std::fwrite(source.data(), 1, source.size(), pipe);
   const int status = pclose(pipe);
