@@ -86,12 +86,26 @@ void CheckInstruction(const Module& module, const Instruction& instruction) {
   }
 }
 
+void CheckImage(const Instruction& image) {
+  using enum spv::Dim;
+  const auto dimensions = spv::Dim(WordOf(image, 1));
+  if (!IsAmong(dimensions, {Dim1D, Dim2D, Dim3D, Cube})) Refuse("an image of " + NameAt(image, 1));
+  const bool is_storage = WordOf(image, 5) == 2;
+  if (is_storage && (dimensions == Cube || WordOf(image, 4) != 0 || WordOf(image, 6) == 0)) {
+    Refuse("a storage image that is a cube, is multisampled or has no format");
+  }
+}
+
 void CheckType(const Module& module, const Instruction& declaration) {
   const Type& type = module.type(declaration.result_id());
   const spv::Op opcode = declaration.opcode();
   if (type.encoding) Refuse("floats in another format than IEEE 754's, such as bfloat16");
   if (type.is_scalar() && opcode != OpTypeBool && !type.IsFloat(16) && type.width != 32) {
     Refuse(std::to_string(type.width) + (type.is_float ? "-bit floats" : "-bit integers"));
+  }
+  if (opcode == OpTypeImage) CheckImage(declaration);
+  if (opcode == OpTypeStruct && declaration.NumInOperands() == 0) {
+    Refuse("the empty struct " + module.Describe(declaration.result_id()));
   }
   if (type.is_long_vector()) Refuse("long vectors");
   if (opcode == OpTypeArray && !module.ConstantValue(type.length)) {
@@ -109,17 +123,13 @@ void CheckType(const Module& module, const Instruction& declaration) {
 void CheckStageVariable(const Module& module, uint32_t variable, uint32_t type) {
   if (const Instruction* built_in = module.FindDecoration(variable, Decoration::BuiltIn)) {
     using enum spv::BuiltIn;
+    // naga reads the mask only as it writes it, without the array.
+    if (spv::BuiltIn(WordOf(*built_in, 2)) == SampleMask && !module.type(type).is_array()) return;
     if (IsAmong(spv::BuiltIn(WordOf(*built_in, 2)),
-                {Position,          ClipDistance,
-                 VertexIndex,       InstanceIndex,
-                 ViewIndex,         FragCoord,
-                 FragDepth,         FrontFacing,
-                 PrimitiveId,       SampleId,
-                 SampleMask,        GlobalInvocationId,
-                 LocalInvocationId, LocalInvocationIndex,
-                 WorkgroupId,       NumWorkgroups,
-                 NumSubgroups,      SubgroupId,
-                 SubgroupSize,      SubgroupLocalInvocationId})) {
+                {Position, ClipDistance, VertexIndex, InstanceIndex, ViewIndex, FragCoord,
+                 FragDepth, FrontFacing, PrimitiveId, SampleId, GlobalInvocationId,
+                 LocalInvocationId, LocalInvocationIndex, WorkgroupId, NumWorkgroups, NumSubgroups,
+                 SubgroupId, SubgroupSize, SubgroupLocalInvocationId})) {
       return;
     }
     Refuse("the built-in " + NameAt(*built_in, 2));

@@ -20,6 +20,11 @@ TEST(Refusals, NameWhatAKernelMayNotHave) {
       {"layout(binding = 1, std140) buffer L { float a[2000], b[2000]; }; void main() { a = b; }",
        "a copy of over 16 kB"},
       {"void main() { x = inverse(mat2(x, 1, 2, 3))[0][0]; }", "MatrixInverse"},
+      {"layout(binding = 1, r32f) uniform imageBuffer t; void main() { x = imageLoad(t, 0).x; }",
+       "an image of Buffer"},
+      {"layout(binding = 1) writeonly uniform image2D t;"
+       "void main() { imageStore(t, ivec2(0), vec4(x)); }",
+       "has no format"},
       {"void main() { x = 1; memoryBarrier(); x = 2; }", "OpMemoryBarrier"},
       {"void main() { subgroupBarrier(); }", "for a subgroup"},
       {"void main() { x = subgroupQuadSwapVertical(x); }", "OpGroupNonUniformQuadSwap"},
@@ -57,6 +62,7 @@ TEST(Refusals, NameWhatAKernelMayNotHave) {
 }
 
 TEST(Refusals, NameAStageOrItsVariable) {
+  ExpectRefusal(Glsl("void main() { gl_SampleMask[0] = 1; }", "frag"), "the built-in SampleMask");
   ExpectRefusal(
       Glsl("layout(points) in; layout(points, max_vertices = 1) out; void main() {}", "geom"),
       "the stage Geometry");
