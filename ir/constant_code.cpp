@@ -4,27 +4,14 @@
 #include <iterator>
 #include <map>
 #include <memory>
-#include <stdexcept>
 
+#include "ir/variables.h"
 #include "source/spirv_constant.h"
 
 namespace spirv_fix_f64 {
 namespace {
 
 using enum spv::Op;
-
-Instruction& FirstAfterVariables(Function& function) {
-  Instruction* first = nullptr;
-  if (function.begin() != function.end() && function.begin()->begin() != function.begin()->end()) {
-    first = &*function.begin()->begin();
-    for (Instruction& instruction : *function.begin()) {
-      if (IsVariable(instruction)) first = instruction.NextNode();
-    }
-  }
-  if (first == nullptr)
-    throw std::runtime_error("invalid SPIR-V: a function's first block has no end");
-  return *first;
-}
 
 bool HasInitializer(const Instruction& instruction) {
   return instruction.opcode() == OpVariable && instruction.NumInOperands() > 1;

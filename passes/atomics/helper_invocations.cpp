@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/variables.h"
 #include "passes/atomics/site.h"
 #include "passes/compact/call_graph.h"
-#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::atomics {
 namespace {
@@ -17,34 +17,17 @@ using spv::StorageClass;
 constexpr uint32_t kFirstInterfaceOperand = 3;
 constexpr auto kBuiltIn = static_cast<uint32_t>(spv::BuiltIn::HelperInvocation);
 
-uint32_t DeclareFlag(Module& module, StorageClass storage, const Ids& initializer = {}) {
-  const uint32_t type = module.PointerType(storage, module.ScalarType(Scalar::kBool));
-  Ids operands = {static_cast<uint32_t>(storage)};
-  operands.insert(operands.end(), initializer.begin(), initializer.end());
-  return module.Declare(OpVariable, type, operands);
-}
-
-void AddToInterface(Instruction& entry_point, uint32_t variable) {
-  entry_point.AddOperand({SPV_OPERAND_TYPE_ID, {variable}});
-}
-
 uint32_t BuiltInOf(Module& module, Instruction& entry_point) {
   for (uint32_t i = kFirstInterfaceOperand; i < entry_point.NumInOperands(); ++i) {
     const uint32_t variable = WordOf(entry_point, i);
     if (module.DecorationValue(variable, spv::Decoration::BuiltIn) == kBuiltIn) return variable;
   }
-  const uint32_t variable = DeclareFlag(module, StorageClass::Input);
+  const uint32_t type = module.PointerType(StorageClass::Input, module.ScalarType(Scalar::kBool));
+  const uint32_t variable =
+      module.Declare(OpVariable, type, {static_cast<uint32_t>(StorageClass::Input)});
   module.Decorate(variable, spv::Decoration::BuiltIn, kBuiltIn);
-  AddToInterface(entry_point, variable);
+  entry_point.AddOperand({SPV_OPERAND_TYPE_ID, {variable}});
   return variable;
-}
-
-Instruction& FirstAfterVariables(Function& function) {
-  Instruction* first = &*function.begin()->begin();
-  for (Instruction& instruction : *function.begin()) {
-    if (IsVariable(instruction)) first = instruction.NextNode();
-  }
-  return *first;
 }
 
 void StoreBefore(Module& module, Instruction& site, uint32_t variable, uint32_t value) {
@@ -71,11 +54,7 @@ uint32_t TrackHelperInvocations(Module& module, const Instructions& atomics, con
            "not wait for a lock; use a compute shader");
   }
 
-  const uint32_t flag =
-      DeclareFlag(module, StorageClass::Private, {module.Constant(Scalar::kBool, 0)});
-  if (module.version() >= SPV_SPIRV_VERSION_WORD(1, 4)) {
-    for (Instruction* entry_point : module.entry_points()) AddToInterface(*entry_point, flag);
-  }
+  const uint32_t flag = DeclarePrivateFlag(module);
   for (Instruction* shader : shaders) {
     const uint32_t built_in = BuiltInOf(module, *shader);
     Instruction& first = FirstAfterVariables(*graph.Find(WordOf(*shader, 1)));

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "ir/code.h"
+#include "ir/variables.h"
 #include "passes/webgpu/steps.h"
-#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::webgpu {
 namespace {
@@ -29,18 +29,6 @@ uint32_t DefineKill(Module& module, const Instruction& entry) {
   const uint32_t id = function->result_id();
   module.AddFunction(std::move(function));
   return id;
-}
-
-uint32_t DeclareFlag(Module& module) {
-  constexpr auto kStorage = spv::StorageClass::Private;
-  const uint32_t type = module.PointerType(kStorage, module.ScalarType(Scalar::kBool));
-  const uint32_t flag = module.Declare(
-      OpVariable, type, {static_cast<uint32_t>(kStorage), module.Constant(Scalar::kBool, 0)});
-  if (module.version() < SPV_SPIRV_VERSION_WORD(1, 4)) return flag;
-  for (Instruction* entry_point : module.entry_points()) {
-    entry_point->AddOperand({SPV_OPERAND_TYPE_ID, {flag}});
-  }
-  return flag;
 }
 
 void ReturnIfSet(Module& module, const Site& call, uint32_t flag) {
@@ -79,7 +67,7 @@ void ReturnAfterKills(Module& module) {
   if (kills.empty() || module.entry_points().empty()) return;
   const Instruction& entry = module.definition(WordOf(*module.entry_points().front(), 1));
   const uint32_t kill = DefineKill(module, entry);
-  const uint32_t flag = DeclareFlag(module);
+  const uint32_t flag = DeclarePrivateFlag(module);
   std::set<uint32_t> seen;
   Ids pending;
   const auto add = [&](const Function& function) {

@@ -1,9 +1,10 @@
 #include "tests/atomics/forms.h"
 
-#include <map>
 #include <ostream>
 #include <sstream>
 #include <stdexcept>
+
+#include "tests/support/compile_once.h"
 
 namespace spirv_fix_f64::test {
 namespace {
@@ -77,17 +78,14 @@ Driver WithThreads(Driver driver, int threads) {
 
 Spirv Glsl(const std::string& source, const std::string& stage,
            const std::vector<std::string>& flags) {
-  static std::map<std::pair<std::string, std::vector<std::string>>, Spirv> compiled;
-  Spirv& module = compiled[{source, flags}];
-  if (!module.empty()) return module;
-  return module = CompileGlsl(R"(#version 450
+  return CompileOnce(R"(#version 450
     #extension GL_EXT_buffer_reference : require
     #extension GL_EXT_shader_atomic_float : require
     #extension GL_EXT_shader_atomic_float2 : require
     #extension GL_KHR_memory_scope_semantics : require
     #define RELAXED gl_ScopeDevice, 0, 0
   )" + source,
-                              stage, flags);
+                     stage, flags);
 }
 
 std::vector<double> RunOn(const Driver& driver, const Spirv& module,

@@ -2,9 +2,10 @@
 
 #include <bit>
 #include <cmath>
-#include <map>
 #include <sstream>
 #include <stdexcept>
+
+#include "tests/support/compile_once.h"
 
 namespace spirv_fix_f64::test {
 
@@ -52,17 +53,13 @@ std::vector<Driver> AllDrivers() {
 
 Spirv Glsl(const std::string& source, const std::string& stage,
            const std::vector<std::string>& flags) {
-  // Each driver's run of a test has the same shaders.
-  static std::map<std::pair<std::string, std::vector<std::string>>, Spirv> compiled;
-  Spirv& module = compiled[{source, flags}];
-  if (!module.empty()) return module;
-  return module = CompileGlsl(R"(#version 450
+  return CompileOnce(R"(#version 450
     #extension GL_GOOGLE_include_directive : require
     #extension GL_EXT_spirv_intrinsics : require
     #extension GL_EXT_scalar_block_layout : require
     #extension GL_EXT_shader_explicit_arithmetic_types : require
   )" + source,
-                              stage, flags);
+                     stage, flags);
 }
 
 Spirv Kernel::Compile(const std::vector<std::string>& flags) const {
