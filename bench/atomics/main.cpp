@@ -14,9 +14,7 @@
 namespace spirv_fix_f64::test {
 namespace {
 
-constexpr uint32_t kGroups = 1024;
-constexpr uint32_t kSums = kGroups * 256 * 4;
-constexpr int kRuns = 5;
+constexpr int kRuns = 3;
 
 Spirv Kernel(const std::string& type) {
   return CompileGlsl(R"(#version 450
@@ -28,10 +26,8 @@ Spirv Kernel(const std::string& type) {
     layout(local_size_x = 256) in;
     layout(binding = 0) buffer Tallies { T bins[]; };
     void main() {
-      for (uint k = 0; k < 4; ++k) {
-        uint hash = (gl_GlobalInvocationID.x * 4 + k) * 2654435761u;
-        atomicAdd(bins[(hash >> 12) % bins.length()], T(1));
-      }
+      uint hash = gl_GlobalInvocationID.x * 2654435761u;
+      atomicAdd(bins[(hash >> 12) % bins.length()], T(1));
     })");
 }
 
@@ -39,17 +35,20 @@ template <class T>
 void PrintRow(const Device& device, const char* name, const Spirv& code) {
   const ComputePipeline pipeline(device, {code});
   std::printf("| %s |", name);
-  for (const size_t count : {1, 4096}) {
+  for (const size_t count : {1, 16, 4096}) {
+    // The first fills an H100.
+    const uint32_t groups = count == 1 ? 1024 : 4096;
+    const uint32_t sums = groups * 256;
     const Buffer bins(device, count * sizeof(T), Memory::kDevice);
-    double best = pipeline.Run({.buffers = Bind(bins)}, kGroups);
+    double best = pipeline.Run({.buffers = Bind(bins)}, groups);
     for (int run = 1; run < kRuns; ++run) {
-      best = std::min(best, pipeline.Run({.buffers = Bind(bins)}, kGroups));
+      best = std::min(best, pipeline.Run({.buffers = Bind(bins)}, groups));
     }
-    const std::vector<T> sums = bins.Read<T>();
-    const T total = std::accumulate(sums.begin(), sums.end(), T{});
-    if (total != T{kSums} * kRuns)
+    const std::vector<T> totals = bins.Read<T>();
+    const T total = std::accumulate(totals.begin(), totals.end(), T{});
+    if (total != T{1} * sums * kRuns)
       throw std::runtime_error("the total is " + std::to_string(total));
-    std::printf(" %.1f |", kSums / best / 1e6);
+    std::printf(" %.3g |", sums / best / 1e6);
   }
   std::puts("");
 }
@@ -57,7 +56,7 @@ void PrintRow(const Device& device, const char* name, const Spirv& code) {
 void Main() {
   const Device& device = Open(DefaultGpu());
   const bool has_int64 = device.features().shaderInt64;
-  std::printf("%s\nMillions of sums a second, into 1 bin and into 4,096:\n",
+  std::printf("%s\nMillions of sums a second, into 1 bin, 16 and 4,096:\n",
               device.description().c_str());
   if (has_int64) PrintRow<uint64_t>(device, "The driver's sum of integers", Kernel("uint64_t"));
   const Spirv doubles = Kernel("double");

@@ -128,7 +128,8 @@ void Reinterpret(Emitter& emitter, Instruction& atomic, uint32_t pointer) {
 }
 
 // The user's blocks are never split, so the loop stands in a function.
-void CallLoop(Emitter& emitter, const Site& site, const Recipe& recipe, uint32_t is_helper) {
+void CallLoop(Emitter& emitter, const Site& site, const Recipe& recipe, uint32_t is_helper,
+              const Target& target) {
   using enum spv::MemorySemanticsMask;
   Module& module = emitter.module();
   Instruction& atomic = *site.atomic;
@@ -150,7 +151,8 @@ void CallLoop(Emitter& emitter, const Site& site, const Recipe& recipe, uint32_t
              .semantics = WordOf(atomic, 2),
              .own_memory = IsInWorkgroup(module, atomic) ? WorkgroupMemory : UniformMemory,
              .operand = atomic.opcode() == OpAtomicLoad ? 0 : parameters.back(),
-             .is_helper = is_helper})};
+             .is_helper = is_helper,
+             .backs_off = !target.cuts_loops_short && !IsInWorkgroup(module, atomic)})};
       });
   arguments.insert(arguments.begin(), function);
   if (atomic.opcode() == OpAtomicStore) {
@@ -186,7 +188,7 @@ void ReplaceSites(Module& module, const std::vector<Site>& sites, const Target& 
           const Site& site = found->second;
           const uint32_t pointer = memory.PointerToCell(site);
           if (!NeedsLoop(module, site)) return Reinterpret(emitter, instruction, pointer);
-          CallLoop(emitter, site, Recipe(module, globals, pointer), is_helper);
+          CallLoop(emitter, site, Recipe(module, globals, pointer), is_helper, target);
         });
       }
     }

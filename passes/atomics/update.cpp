@@ -4,6 +4,7 @@
 
 #include "ir/integers.h"
 #include "numerics/softfloat/compare.h"
+#include "passes/atomics/backoff.h"
 #include "passes/atomics/pointers.h"
 
 namespace spirv_fix_f64::atomics {
@@ -37,6 +38,12 @@ struct Attempt {
   auto Fields() { return std::tie(seen, outcome); }
 };
 
+struct Progress {
+  Attempt last;
+  Backoff backoff;
+  auto Fields() { return std::tie(last, backoff); }
+};
+
 Bits BitsOf(uint32_t id) {
   const TracedInteger words = UnpackInteger(id, /*is_signed=*/false);
   return {words.high, words.low};
@@ -50,21 +57,16 @@ class Loop {
 
   uint32_t Run() {
     Fence(Release, MakeAvailable);
-    const bool is_whole = update_.cell == Cell::kInteger;
-    Attempt first = {0.0, kAgain};
-    if (is_whole) first.seen = BitsOf(OnInteger(OpAtomicLoad, {relaxed_}));
+    Attempt first = {Peek(), kAgain};
     // Their atomics return any value, so they could go round for ever.
     if (update_.is_helper != 0) {
       const auto is_helper = ValueOf<TracedBool>(emitter_.Execute(
           OpLoad, module_.ScalarType(Scalar::kBool), IdOperands({update_.is_helper})));
       first.outcome = Select(is_helper, U32(kDone), kAgain);
     }
-    const Attempt last = FromIds<Attempt>(emitter_.While(
-        TypesOf<Attempt>(), IdsOf(first),
-        [](const Ids& state) { return IdOf(FromIds<Attempt>(state).outcome == kAgain); },
-        [&](const Ids& state) {
-          return IdsOf(is_whole ? TryOnInteger(FromIds<Attempt>(state).seen) : TryOnWords());
-        }));
+    const auto is_pending = [](const Progress& now) { return now.last.outcome == kAgain; };
+    const Attempt last =
+        While(Progress{first, {}}, is_pending, [&](const Progress& now) { return Trip(now); }).last;
     // Lavapipe 22 leaves a loop after 65,535 trips, whatever its condition says.
     const Bits old =
         If(last.outcome != kDone, [&] { return MarkAsLost(); }, [&] { return last.seen; });
@@ -120,11 +122,41 @@ class Loop {
     return Select(old.high == kLost, old, Combine(old));
   }
 
+  // What an attempt on an integer starts from. One on words reads those itself.
+  Bits Peek() {
+    return update_.cell == Cell::kInteger ? BitsOf(OnInteger(OpAtomicLoad, {relaxed_})) : 0.0;
+  }
+
+  Attempt Try(Bits seen) {
+    return update_.cell == Cell::kInteger ? TryOnInteger(seen) : TryOnWords();
+  }
+
+  Progress Trip(const Progress& now) {
+    if (!update_.backs_off) return {Try(now.last.seen), now.backoff};
+    const auto attempt = [&]() -> Progress {
+      const Attempt last = Try(now.last.seen);
+      return {last, now.backoff.AfterFailure(last.seen.high ^ last.seen.low)};
+    };
+    const auto wait = [&]() -> Progress {
+      const Backoff backoff = now.backoff.AfterIdleTrip();
+      const Bits seen =
+          If(backoff.trips_to_wait == 0, [&] { return Peek(); }, [&] { return now.last.seen; });
+      return {{seen, kAgain}, backoff};
+    };
+    return If(now.backoff.trips_to_wait == 0, attempt, wait);
+  }
+
+  // Most minima and maxima change nothing, and those need not take their turn.
   Attempt TryOnInteger(Bits expected) {
-    const Ids operands = {relaxed_, relaxed_, Pack(Scalar::kLong, Successor(expected)),
-                          Pack(Scalar::kLong, expected)};
-    const Bits seen = BitsOf(OnInteger(OpAtomicCompareExchange, operands));
-    return {seen, Select(AreSame(seen, expected), U32(kDone), kAgain)};
+    const Bits desired = Successor(expected);
+    const auto exchange = [&]() -> Attempt {
+      const Ids operands = {relaxed_, relaxed_, Pack(Scalar::kLong, desired),
+                            Pack(Scalar::kLong, expected)};
+      const Bits seen = BitsOf(OnInteger(OpAtomicCompareExchange, operands));
+      return {seen, Select(AreSame(seen, expected), U32(kDone), kAgain)};
+    };
+    if (update_.opcode == OpAtomicFAddEXT) return exchange();
+    return If(AreSame(desired, expected), [&] { return Attempt{expected, kDone}; }, exchange);
   }
 
   // The words are read by writing to them, since HLSL may serve a load from a stale cache for ever.

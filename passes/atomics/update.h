@@ -22,6 +22,8 @@ struct Update {
   uint32_t operand;
   // A variable that is true in helper invocations, or 0 if none get here.
   uint32_t is_helper;
+  // Whether it pauses in a crowd. A workgroup is none, and some drivers limit a loop's trips.
+  bool backs_off;
 };
 
 // Returns the double that was there before. Call it within a shared function.

@@ -1,5 +1,6 @@
 // Many invocations and few doubles: no update is lost, and nothing hangs.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "tests/atomics/forms.h"
@@ -68,6 +69,26 @@ TEST_P(Atomics, SumsMayAcquireAndRelease) {
   EXPECT_TRUE(AreAllTickets(DrawTickets(GetParam(),
                                         "atomicAdd(counter, kUnit, gl_ScopeDevice, "
                                         "gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease)")));
+}
+
+// The first workgroup holds the lock by hand, for far more than the attempts that are free.
+TEST(Pauses, EndOnceTheLockIsFree) {
+  const Form form = {SwiftShader()};
+  const Spirv module = Glsl(kPrelude + R"(
+    layout(binding = 0) buffer Data { double counter, tickets[]; };
+    layout(binding = 0) buffer Words { uint low, high; };
+    void main() {
+      if (i == 0) {
+        uint work = 1;
+        for (uint k = 0; k < 4000000; ++k) work = work * work + k;
+        atomicExchange(high, work == 0x5BD1E995 ? 1 : 0);
+      }
+      barrier();
+      tickets[i] = atomicAdd(counter, kUnit);
+    })");
+  std::vector<double> data(kInvocations + 1);
+  data[0] = std::bit_cast<double>(uint64_t{0x7FF5A70C} << 32);
+  EXPECT_TRUE(AreAllTickets(RunOn(form.driver, form.Of(module), data, kGroups)));
 }
 
 TEST(Semantics, BecomeFencesAroundTheLoop) {

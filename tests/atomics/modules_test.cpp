@@ -233,12 +233,17 @@ TEST(Lock, HasNoBranchInRadvsMachineCode) {
   const std::string code =
       ComputePipeline(Open(Radv("navi21")), {.code = kLock.Of(module), .keep_assembly = true})
           .Assembly();
-  const size_t lock = code.rfind("atomic_swap", code.find("atomic_xor"));
-  const size_t release = code.rfind("atomic_xor");
-  ASSERT_LT(lock, release) << code;
-  EXPECT_THAT(code.substr(lock, release - lock),
-              AllOf(HasSubstr("atomic_or"), HasSubstr("atomic_xor"), Not(HasSubstr("branch")),
-                    Not(HasSubstr("saveexec"))));
+  ASSERT_NE(code.find("atomic_xor"), code.npos) << code;
+  // RADV may copy the loop's first trip. Each lock has two of these.
+  for (size_t write = code.find("atomic_xor"); write != code.npos;) {
+    const size_t lock = code.rfind("atomic_swap", write);
+    const size_t release = code.find("atomic_xor", write + 1);
+    ASSERT_NE(release, code.npos) << code;
+    EXPECT_THAT(
+        code.substr(lock, release - lock),
+        AllOf(HasSubstr("atomic_or"), Not(HasSubstr("branch")), Not(HasSubstr("saveexec"))));
+    write = code.find("atomic_xor", release + 1);
+  }
 }
 
 TEST(Choice, OtherModulesAreLeftAlone) {
