@@ -40,7 +40,18 @@ namespace spirv_fix_f64 {
   ROW(Sinpi, 1)                      \
   ROW(Cospi, 1)                      \
   ROW(Tanpi, 1)                      \
-  ROW(Erf, 1)
+  ROW(Erf, 1)                        \
+  ROW(Erfc, 1)                       \
+  ROW(Erfinv, 1)                     \
+  ROW(Erfcinv, 1)                    \
+  ROW(Normcdf, 1)                    \
+  ROW(Normcdfinv, 1)                 \
+  ROW(Cbrt, 1)                       \
+  ROW(Hypot, 2)                      \
+  ROW(Tgamma, 1)                     \
+  ROW(Lgamma, 1)                     \
+  ROW(Fmod, 2)                       \
+  ROW(Remainder, 2)
 
 enum class MathFunction {
 #define SPIRV_FIX_F64_ENUMERATOR(name, arity) k##name,

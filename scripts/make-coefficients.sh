@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates coefficients.h in numerics/math and numerics/fixed. Needs Debian's sollya and
+# Regenerates the coefficients in numerics/math and numerics/fixed. Needs Debian's sollya and
 # clang-format. If a bound cannot be certified, it fails and leaves that header as it was.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,3 +18,5 @@ generate() {
 
 generate scripts/coefficients.sollya numerics/math/coefficients.h
 generate scripts/fixed-coefficients.sollya numerics/fixed/coefficients.h
+generate scripts/special-coefficients.sollya numerics/math/special_coefficients.h
+generate scripts/fixed-special-coefficients.sollya numerics/fixed/special_coefficients.h

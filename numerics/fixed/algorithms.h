@@ -6,11 +6,14 @@
 
 #include "numerics/catalogue.h"
 #include "numerics/fixed/erf.h"
+#include "numerics/fixed/erfinv.h"
 #include "numerics/fixed/exp.h"
+#include "numerics/fixed/gamma.h"
 #include "numerics/fixed/hyperbolic.h"
 #include "numerics/fixed/inverse_trig.h"
 #include "numerics/fixed/log.h"
 #include "numerics/fixed/pow.h"
+#include "numerics/fixed/roots.h"
 #include "numerics/fixed/trig.h"
 
 namespace spirv_fix_f64::fixed {
@@ -28,6 +31,16 @@ Soft<M> Radians(Soft<M> x) {
 template <class M>
 Soft<M> Degrees(Soft<M> x) {
   return Multiple(x, kDegreesPerRadian);
+}
+
+template <class M>
+Soft<M> Fmod(Soft<M> x, Soft<M> y) {
+  return Rem(x, y);
+}
+
+template <class M>
+Soft<M> Remainder(Soft<M> x, Soft<M> y) {
+  return softfloat::NearestRemBody(x, y);
 }
 
 // These branch, so each must run as a shared function. Those of a group in kGroups may stand

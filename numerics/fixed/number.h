@@ -57,10 +57,15 @@ Number<M, N> Of(const Constant& constant) {
   return number;
 }
 
-// The top 64 bits.
+// With its top R words, and zeros after those that it has.
+template <int R, class M, int N>
+Number<M, R> Resized(Number<M, N> x) {
+  return {x.sign, x.exponent, x.fraction.template BitsFrom<R>(32 * (N - R))};
+}
+
 template <class M, int N>
 Number<M> Shortened(Number<M, N> x) {
-  return {x.sign, x.exponent, x.fraction.template BitsFrom<2>(32 * (N - 2))};
+  return Resized<2>(x);
 }
 
 // For a fraction whose top word is not zero.
@@ -125,6 +130,16 @@ Number<M> operator+(Number<M> a, Number<M> b) {
   const auto exponent = Max(a.exponent, b.exponent) + 1;
   const auto subtracts = SignMask(a.sign ^ b.sign);
   return {a.sign, exponent, FractionOf(a, exponent) + NegateIf(subtracts, FractionOf(b, exponent))};
+}
+
+// Of any signs, within 3 units. The result may have any number of leading zeros.
+template <class M, int N>
+Number<M, N> SignedSum(Number<M, N> a, Number<M, N> b) {
+  const auto exponent = Max(a.exponent, b.exponent) + 1;
+  const auto subtracts = SignMask(a.sign ^ b.sign);
+  const Fraction<M, N> sum = FractionOf(a, exponent) + (FractionOf(b, exponent) ^ subtracts);
+  const auto turns = subtracts & SignMask(sum.top());
+  return {a.sign ^ turns, exponent, sum ^ turns};
 }
 
 // large + small within 2 units, where the sum has the sign and fits the fraction of `large`, and

@@ -36,6 +36,19 @@ Number<M> Polynomial(Fraction<M> t, const Series& series) {
   return {0, series.exponent, sum};
 }
 
+template <class M>
+Number<M> Polynomial(Fraction<M> t, const CentredSeries& series) {
+  const auto offset = t[1] - series.centre;
+  const auto is_below = Select(t[1] < series.centre, Value<M, uint32_t>(~0U), 0);
+  const Fraction<M> u =
+      softfloat::Product<2>(Widen<1, M>(series.stretch), NegateIf(is_below, Join(offset, t[0])));
+  const Fraction<M> square = Times(u, u);
+  const Fraction<M> odd = Times(u, Polynomial(square, series.odd).fraction);
+  Number<M> sum = Polynomial(square, series.even);
+  sum.fraction = sum.fraction + (odd ^ (series.falls ? ~is_below : is_below));
+  return sum;
+}
+
 // t^2, where t = |x| / 2^exponent.
 template <class M>
 Fraction<M> SquareOf(Number<M> x, int exponent) {
@@ -44,8 +57,8 @@ Fraction<M> SquareOf(Number<M> x, int exponent) {
 }
 
 // x P(t^2) with that t. As x itself is a factor, the error is relative however small x is.
-template <class M>
-Number<M> OddPolynomial(Number<M> x, int exponent, const Series& series) {
+template <class M, class AnySeries>
+Number<M> OddPolynomial(Number<M> x, int exponent, const AnySeries& series) {
   return x * Polynomial(SquareOf(x, exponent), series);
 }
 

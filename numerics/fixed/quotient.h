@@ -24,6 +24,18 @@ Number<M> Quotient(Number<M> n, Number<M> d) {
   return {n.sign ^ d.sign, n.exponent - d.exponent + 1 - Signed(zeros), ShiftLeftShort(q, zeros)};
 }
 
+// 1/d by the same series, but with all of e: it is low by under 3 units. `d` is normal, and so is
+// the result, but for that error.
+template <class M>
+Number<M> Reciprocal(Number<M> d) {
+  const auto r = softfloat::EstimateReciprocal(d.fraction.top());
+  // 2^28 e
+  const Fraction<M> e =
+      softfloat::Product<3>(Widen<1>(r), d.fraction).template BitsFrom<2>(3) ^ ~0U;
+  const Fraction<M> growth = e + (softfloat::Product(e[1], e[1]) >> 28);
+  return {d.sign, 1 - d.exponent, Join(r, 0) + (Times(r, growth) >> 28)};
+}
+
 // sqrt x = x y (1 + e/2 + 3e^2/8 + ...), with an estimate y of 1/sqrt x and e = 1 - x y^2 <
 // 2^-27.4. `x` is normal. The root has one leading zero, or two where it falls just short of a
 // power of two. One unit more of growth centres its error, which is within 0.02 ULP.

@@ -30,4 +30,14 @@ struct Series {
   std::span<const Step> steps;
 };
 
+// even(u^2) + u odd(u^2), or minus that where it `falls`, for u = stretch (t - centre 2^-32). About
+// its centre a long series has terms that stay small.
+struct CentredSeries {
+  uint32_t centre;
+  uint32_t stretch;
+  bool falls;
+  Series even;
+  Series odd;
+};
+
 }  // namespace spirv_fix_f64::fixed

@@ -28,7 +28,8 @@ F Log1pSpecial(F x, F result) {
 template <HasWords F>
 struct Parity {
   Bool<F> is_integer;
-  Bool<F> is_odd;
+  // Of the magnitude, cut to an integer.
+  Bool<F> has_odd_units;
 };
 
 // Infinities count as even. Zero is left to the caller.
@@ -40,8 +41,7 @@ Parity<F> ParityOf(F y) {
   const auto units_in_upper = exponent < 32;
   const auto from_units_on = Select(units_in_upper, upper, lower) << (Bits(Min(exponent, 63)) & 31);
   const auto fraction = from_units_on << 1 | Select(units_in_upper, lower, 0);
-  const auto is_integer = exponent >= 0 && fraction == 0;
-  return {is_integer, is_integer && from_units_on != 0};
+  return {exponent >= 0 && fraction == 0, exponent >= 0 && Signed(from_units_on) < 0};
 }
 
 // |x|^y, which is 0 or infinite if x is, and where the caller knows it to be `out_of_reach`.
@@ -56,8 +56,8 @@ F PowerOfMagnitudeSpecial(F x, F y, F result, Bool<F> out_of_reach) {
 // x^y from |x|^y: the cases of C99 F.9.4.4, each overriding those before it.
 template <HasWords F>
 F PowSpecial(F x, F y, F result) {
-  const auto [is_integer, is_odd] = ParityOf(y);
-  result = SelectWords(is_odd, WithSignOf(result, x), result);
+  const auto [is_integer, has_odd_units] = ParityOf(y);
+  result = SelectWords(is_integer && has_odd_units, WithSignOf(result, x), result);
   const auto is_complex = IsNegative(x) && IsFinite(x) && !IsZero(x) && !is_integer;
   result = Override(result, is_complex || IsNan(x) || IsNan(y), kNanWord);
   return Override(result, IsZero(y) || (IsOneOrMinusOne(x) && !IsNegative(x)), HighWordOf(1));
@@ -127,6 +127,56 @@ template <HasWords F>
 F AcoshSpecial(F x, F result) {
   return Override(Override(AsinhSpecial(x, result), IsOneOrMinusOne(x), 0),
                   IsNegative(x) || !MagnitudeIsAtLeast(x, 1), kNanWord);
+}
+
+template <HasWords F>
+F ErfinvSpecial(F x, F result) {
+  return SelectWords(MagnitudeIsAtLeast(x, 1), AtanhSpecial(x), result);
+}
+
+// Of a function that goes from one infinity at 0 to the other at `end`.
+template <HasWords F>
+F QuantileSpecial(F x, F result, double end, uint32_t at_zero) {
+  result = Override(result, HighWord(x) >= HighWordOf(end), kNanWord);
+  result = Override(result, HighWord(x) == HighWordOf(end) && LowWord(x) == 0, at_zero ^ kSignBit);
+  result = Override(result, HighWord(x) == HighWordOf(end / 2) && LowWord(x) == 0, 0);
+  return Override(result, IsZero(x), at_zero);
+}
+
+template <HasWords F>
+F ErfcinvSpecial(F y, F result) {
+  return QuantileSpecial(y, result, 2, kInfinityWord);
+}
+
+template <HasWords F>
+F NormcdfinvSpecial(F p, F result) {
+  return QuantileSpecial(p, result, 1, kSignBit | kInfinityWord);
+}
+
+// An infinity outweighs a NaN.
+template <HasWords F>
+F HypotSpecial(F x, F y, F result) {
+  return Override(Override(result, IsNan(x) || IsNan(y), kNanWord),
+                  HasMagnitude(x, kInfinityWord) || HasMagnitude(y, kInfinityWord), kInfinityWord);
+}
+
+// One series gives lgamma between these, and Stirling's from there on.
+inline constexpr double kGammaSeriesLow = 0.75;
+inline constexpr double kGammaSeriesHigh = 3.25;
+
+template <HasWords F>
+F LgammaSpecial(F x, F result) {
+  const auto is_pole = IsZero(x) || (IsNegative(x) && ParityOf(x).is_integer);
+  return KeepNan(x, Override(result, is_pole || !IsFinite(x), kInfinityWord));
+}
+
+// tgamma x from its magnitude.
+template <HasWords F>
+F TgammaSpecial(F x, F magnitude) {
+  const auto [is_integer, has_odd_units] = ParityOf(x);
+  magnitude = Override(magnitude, IsZero(x) || !IsFinite(x), kInfinityWord);
+  return Override(SelectWords(has_odd_units, magnitude, WithSignOf(magnitude, x)),
+                  IsNan(x) || (IsNegative(x) && is_integer), kNanWord);
 }
 
 }  // namespace spirv_fix_f64

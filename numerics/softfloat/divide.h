@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "numerics/softfloat/arithmetic.h"
+#include "numerics/softfloat/compare.h"
 #include "numerics/softfloat/estimate.h"
 #include "numerics/softfloat/soft_double.h"
 #include "numerics/softfloat/unpacked.h"
@@ -154,6 +155,23 @@ SoftDouble<M> ModBody(SoftDouble<M> a, SoftDouble<M> b) {
   return If(
       !IsZero(remainder) && SignOf(a) != SignOf(b), [&] { return remainder + b; },
       [&] { return SoftDouble<M>(Abs(remainder).high | SignOf(b), remainder.low); });
+}
+
+// What the nearest multiple of a positive `step` leaves, from what the last even one left. A tie
+// goes to the even one. A difference that is chosen is exact.
+template <class F>
+F NearestRest(F rest_of_even, F step) {
+  const auto is_odd = rest_of_even >= step;
+  const F rest = SelectWords(is_odd, rest_of_even - step, rest_of_even);
+  const F lacking = step - rest;
+  return SelectWords(lacking < rest || (is_odd && lacking == rest), -lacking, rest);
+}
+
+// Twice b may overflow, and then leaves all of a.
+template <class M>
+SoftDouble<M> NearestRemBody(SoftDouble<M> a, SoftDouble<M> b) {
+  const SoftDouble<M> rest = NearestRest(Call<RemBody<M>>(Abs(a), b + b), Abs(b));
+  return {rest.high ^ SignOf(a), rest.low};
 }
 
 }  // namespace softfloat

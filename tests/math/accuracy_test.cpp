@@ -77,16 +77,60 @@ TEST(SpecialValues, AreThoseOfC23) {
     double expected;
   };
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const Case cases[] = {
-      {"Log1p", -0.0, -0.0},      {"Log1p", -1, -kInfinity},   {"Log1p", -2, NAN},
-      {"Expm1", -0.0, -0.0},      {"Expm1", -kInfinity, -1},   {"Log10", 1, 0},
-      {"Log10", 1000, 3},         {"Exp10", 22, 1e22},         {"Sinpi", 1, 0},
-      {"Sinpi", -1, -0.0},        {"Sinpi", -1e300, -0.0},     {"Sinpi", kInfinity, NAN},
-      {"Cospi", 0.5, 0},          {"Cospi", -1.5, 0},          {"Cospi", 0x1p52 + 1, -1},
-      {"Tanpi", 0.25, 1},         {"Tanpi", 1, -0.0},          {"Tanpi", 2, 0},
-      {"Tanpi", -1, 0},           {"Tanpi", -2, -0.0},         {"Tanpi", 0.5, kInfinity},
-      {"Tanpi", 1.5, -kInfinity}, {"Tanpi", -0.5, -kInfinity}, {"Erf", -0.0, -0.0},
-      {"Erf", -kInfinity, -1}};
+  const Case cases[] = {{"Log1p", -0.0, -0.0},
+                        {"Log1p", -1, -kInfinity},
+                        {"Log1p", -2, NAN},
+                        {"Expm1", -0.0, -0.0},
+                        {"Expm1", -kInfinity, -1},
+                        {"Log10", 1, 0},
+                        {"Log10", 1000, 3},
+                        {"Exp10", 22, 1e22},
+                        {"Sinpi", 1, 0},
+                        {"Sinpi", -1, -0.0},
+                        {"Sinpi", -1e300, -0.0},
+                        {"Sinpi", kInfinity, NAN},
+                        {"Cospi", 0.5, 0},
+                        {"Cospi", -1.5, 0},
+                        {"Cospi", 0x1p52 + 1, -1},
+                        {"Tanpi", 0.25, 1},
+                        {"Tanpi", 1, -0.0},
+                        {"Tanpi", 2, 0},
+                        {"Tanpi", -1, 0},
+                        {"Tanpi", -2, -0.0},
+                        {"Tanpi", 0.5, kInfinity},
+                        {"Tanpi", 1.5, -kInfinity},
+                        {"Tanpi", -0.5, -kInfinity},
+                        {"Erf", -0.0, -0.0},
+                        {"Erf", -kInfinity, -1},
+                        {"Erfc", -kInfinity, 2},
+                        {"Erfc", kInfinity, 0},
+                        {"Erfc", 0, 1},
+                        {"Erfinv", -0.0, -0.0},
+                        {"Erfinv", -1, -kInfinity},
+                        {"Erfinv", 1.5, NAN},
+                        {"Erfcinv", -0.0, kInfinity},
+                        {"Erfcinv", 1, 0},
+                        {"Erfcinv", 2, -kInfinity},
+                        {"Erfcinv", -1e-320, NAN},
+                        {"Normcdf", 0, 0.5},
+                        {"Normcdf", -kInfinity, 0},
+                        {"Normcdf", kInfinity, 1},
+                        {"Normcdfinv", 0, -kInfinity},
+                        {"Normcdfinv", 0.5, 0},
+                        {"Normcdfinv", 1, kInfinity},
+                        {"Normcdfinv", 1.5, NAN},
+                        {"Cbrt", -0.0, -0.0},
+                        {"Cbrt", -27, -3},
+                        {"Cbrt", -kInfinity, -kInfinity},
+                        {"Tgamma", -0.0, -kInfinity},
+                        {"Tgamma", -1, NAN},
+                        {"Tgamma", -kInfinity, NAN},
+                        {"Tgamma", 19, 6402373705728000},
+                        {"Lgamma", 1, 0},
+                        {"Lgamma", 2, 0},
+                        {"Lgamma", -0.0, kInfinity},
+                        {"Lgamma", -3, kInfinity},
+                        {"Lgamma", -kInfinity, kInfinity}};
   for (const auto& [function, x, expected] : cases) {
     SCOPED_TRACE(testing::Message() << function << " at " << std::hexfloat << x);
     const Truth truth(function, {x});
@@ -96,6 +140,22 @@ TEST(SpecialValues, AreThoseOfC23) {
       EXPECT_EQ(truth.ErrorOf(form->evaluate(x, 0)), 0) << arithmetic.name;
     }
   }
+}
+
+// MPFR has no inverses of erf, and no normcdf. These values are mpmath's.
+TEST(Oracle, AgreesWithAnotherOnWhatMpfrLacks) {
+  EXPECT_EQ(Truth("Erfinv", {0.3}).rounded(), 0.2724627147267543);
+  EXPECT_EQ(Truth("Erfinv", {-0.9999}).rounded(), -2.75106390571208);
+  EXPECT_EQ(Truth("Erfcinv", {1e-300}).rounded(), 26.209469960516124);
+  EXPECT_EQ(Truth("Erfcinv", {1.5}).rounded(), -0.4769362762044699);
+  EXPECT_EQ(Truth("Normcdfinv", {0.975}).rounded(), 1.9599639845400538);
+  EXPECT_EQ(Truth("Normcdf", {-30.1}).rounded(), 2.4226672179857586e-199);
+}
+
+TEST(Oracle, MeasuresLgammaAbsolutelyOnlyNearItsNegativeZeros) {
+  EXPECT_EQ(Truth("Lgamma", {-2.457}).ulp(), 0x1p-53);
+  EXPECT_EQ(Truth("Lgamma", {-1.01}).ulp(), 0x1p-50);
+  EXPECT_EQ(Truth("Lgamma", {1 + 0x1p-20}).ulp(), 0x1p-73);
 }
 
 TEST(Oracle, MeasuresInUlpAndInsistsOnExactAndSpecialValues) {

@@ -61,6 +61,10 @@ Input WithIntegerExponent(double x, double log2) {
   return {x, std::round(WithLog2OfPower(x, log2).y)};
 }
 
+Input TwoMinus(double t, double /*unused*/) { return {2 - std::fabs(t)}; }
+Input Negative(double x, double /*unused*/) { return {-std::fabs(x)}; }
+Input NearPole(double whole, double f) { return {f - std::fabs(std::round(whole))}; }
+
 constexpr Magnitudes kSubnormal = {DBL_TRUE_MIN, DBL_MIN};
 constexpr Magnitudes kNormal = {DBL_MIN, DBL_MAX};
 
@@ -207,6 +211,51 @@ std::vector<Region> RegionsOf(MathFunction function) {
               {"near 1", {5.5, 8}},
               {"near underflow", {0x1p-1026, 0x1p-1020}},
               kTinyArguments};
+    case kErfc:
+    case kNormcdf:
+      return {{"small", {0x1p-60, 0.25}},
+              {"body", {0.25, 3}},
+              {"tail", {3, 26}},
+              {"near underflow", {26, 39}},
+              kTinyArguments};
+    case kErfinv:
+      return {{"small", {0x1p-60, 0.5}},
+              {"centre", {0x1p-10, 0.5}, {}, OneMinus},
+              {"tail", {0x1p-53, 0x1p-10}, {}, OneMinus},
+              {"near underflow", {0x1p-1026, 0x1p-1020}},
+              kTinyArguments};
+    case kErfcinv:
+    case kNormcdfinv:
+      return {{"lower centre", {0x1p-11, 0.5}, {}, Positive},
+              {"middle", {0.5, 1.5}, {}, Positive},
+              {"near 1", {0x1p-53, 0.25}, {}, OneMinus},
+              {"near 2", {0x1p-52, 0.5}, {}, TwoMinus},
+              {"near tail", {0x1p-40, 0x1p-10}, {}, Positive},
+              {"far tail", {DBL_TRUE_MIN, 0x1p-40}, {}, Positive}};
+    case kCbrt:
+      return {{"reduced", {1, 8}}, {"normal", kNormal}, {"subnormal", kSubnormal}};
+    case kHypot:
+      return {{"alike", {1, 2}, {0.5, 2}, WithSlope},
+              {"unlike", {1, 2}, {0x1p-30, 0.5}, WithSlope},
+              {"any", kNormal, kNormal},
+              {"subnormal", kSubnormal, kSubnormal},
+              {"few bits", {DBL_TRUE_MIN, 0x1p-1040}, {DBL_TRUE_MIN, 0x1p-1040}},
+              {"huge", {0x1p1000, 0x1p1022}, {0.5, 2}, WithSlope}};
+    case kTgamma:
+    case kLgamma:
+      return {{"shifted", {0x1p-30, 0.75}, {}, Positive},
+              {"series", {0.75, 3.25}, {}, Positive},
+              {"Stirling", {3.25, 16}, {}, Positive},
+              {"large", {16, 172}, {}, Positive},
+              {"huge", {172, DBL_MAX}, {}, Positive},
+              {"reflected series", {0x1p-30, 3.25}, {}, Negative},
+              {"reflected", {3.25, 20}, {}, Negative},
+              {"near underflow", {160, 185}, {}, Negative},
+              {"near a pole", {1, 185}, {0x1p-50, 0x1p-3}, NearPole},
+              kTinyArguments};
+    case kFmod:
+    case kRemainder:
+      return {{"small quotient", {1, 2}, {0.25, 0x1p18}, WithSlope}, {"any", kNormal, kNormal}};
     case kPow:
       return {{"moderate", {0.25, 4}, {0x1p-10, 64}, WithLog2OfPower},
               {"large", {0.7, 1.42}, {900, 1021}, WithLog2OfPower},

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -100,7 +101,7 @@ struct Tracking {
       const R value = Plain::template Apply<op, R>(operands.value...);
       if constexpr (op == kLowWord) {
         return {value, operands.step...};
-      } else if constexpr (op == kFromWords) {
+      } else if constexpr (op == kFromWords && std::same_as<R, double>) {
         return Rebuilt(value, operands...);
       } else if constexpr (std::same_as<R, double> && op != kConvert) {
         return Recorded<op>(operands...);
@@ -119,6 +120,14 @@ struct Tracking {
   static auto If(Value<Tracking, bool> condition, Then then_value, Else else_value) {
     return condition.storage().value ? then_value() : else_value();
   }
+
+  template <class Bundle, class Holds, class Step>
+  static Bundle While(Bundle state, Holds holds, Step step) {
+    while (holds(state).storage().value) state = step(state);
+    return state;
+  }
+
+  static constexpr bool HasInt64() { return false; }
 
   static bool IsKnownFalse(Value<Tracking, bool> condition) { return !condition.storage().value; }
 
@@ -210,7 +219,8 @@ using Tracked = Double<Tracking<seed_error>>;
 
 // Either neighbouring integer would do, so this rounding is no error.
 template <int seed_error>
-Tracked<seed_error> Shifted(Tracked<seed_error> x, double scale, double shifter) {
+Tracked<seed_error> Shifted(Tracked<seed_error> x, std::type_identity_t<Tracked<seed_error>> scale,
+                            double shifter) {
   return fma(x, scale, shifter).storage().value;
 }
 

@@ -24,9 +24,13 @@ double Ordinary(std::string_view function, Random& random) {
     return std::ldexp(fraction, static_cast<int>(random.Below(20)) - 10);
   }
   if (function == "Acosh") return random.Uniform(1, 10);
+  if (function == "Erfcinv") return random.Uniform(0.001, 1.999);
+  if (function == "Normcdfinv") return random.Uniform(0.0005, 0.9995);
+  if (function.ends_with("gamma")) return random.Uniform(0.1, 20);
   static const std::map<std::string_view, double> kLimits = {
-      {"Asin", 0.999}, {"Acos", 0.999}, {"Atanh", 0.999}, {"Atan", 4}, {"Sinh", 5},
-      {"Cosh", 5},     {"Tanh", 3},     {"Asinh", 10},    {"Erf", 3}};
+      {"Asin", 0.999}, {"Acos", 0.999}, {"Atanh", 0.999},  {"Atan", 4},
+      {"Sinh", 5},     {"Cosh", 5},     {"Tanh", 3},       {"Asinh", 10},
+      {"Erf", 3},      {"Erfc", 5},     {"Erfinv", 0.999}, {"Normcdf", 5}};
   const double limit = kLimits.contains(function) ? kLimits.at(function) : 20;
   return random.Uniform(-limit, limit);
 }

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "numerics/catalogue.h"
 #include "tests/support/oracle.h"
 #include "tests/support/random.h"
 
@@ -21,7 +22,9 @@ namespace {
 using std::numbers::ln2;
 using std::numbers::pi;
 
-bool IsBinary(std::string_view function) { return function == "Pow" || function == "Atan2"; }
+bool IsBinary(std::string_view function) {
+  return std::ranges::find(kCatalogue, function, &CatalogueRow::name)->arity == 2;
+}
 bool IsTrig(std::string_view function) {
   return function == "Sin" || function == "Cos" || function == "Tan";
 }
@@ -108,6 +111,42 @@ double HardOperand(std::string_view function, Doubles& random) {
   return is_first_kind ? random.Between(0.4, 1.6) : random.Between(-7, 7);
 }
 
+bool IsSpecialFunction(std::string_view function) {
+  return function == "Erfc" || function == "Normcdf" || function.ends_with("inv") ||
+         function.ends_with("gamma");
+}
+
+// Where such a function is neither constant nor undefined.
+double SpecialFunctionOperand(std::string_view function, Doubles& random) {
+  const uint64_t kind = random.Below(6);
+  if (function == "Erfc" || function == "Normcdf") {
+    return kind < 3 ? random.Between(-6, 6) : random.Between(-40, 40);
+  }
+  if (function.ends_with("inv")) {
+    const double gap = kind < 2   ? random.Between(0, 1)
+                       : kind < 4 ? random.Binades(-14, 0)
+                       : kind < 5 ? random.Binades(-54, -8)
+                                  : random.Binades(-1075, -8);
+    const bool is_upper = kind < 5 && random.Below(2) == 0;
+    if (function == "Erfinv") return kind == 5 ? gap : is_upper ? 1 - gap : gap - 1;
+    return (is_upper ? 2 - gap : gap) / (function == "Erfcinv" ? 1 : 2);
+  }
+  if (kind == 0) return random.Near(std::round(random.Uniform(-20, 4)));
+  if (kind == 1) return random.Between(-190, 175);
+  return kind == 2 ? random.Between(-20, 20) : random.Between(-5, 5);
+}
+
+// The two of any sizes, or of like ones. Ties and exact multiples are a remainder's hard cases.
+Input PairOfOperands(std::string_view function, Doubles& random) {
+  const double y = OneOperand(function, random);
+  const uint64_t kind = random.Below(4);
+  if (kind == 0) return {OneOperand(function, random), y};
+  if (kind == 1) return {y * random.SignedBinades(-30, 30), y};
+  if (kind == 2 || function == "Hypot") return {y * random.SignedBinades(-1, 1), y};
+  const double step = std::bit_cast<double>(std::bit_cast<uint64_t>(y) >> 24 << 24);
+  return {step * std::round(random.SignedBinades(0, 22)) / 2, step};
+}
+
 Input PowOperands(Doubles& random) {
   const double x = std::fabs(OneOperand("Pow", random));
   const double per_binade = 1 / std::log2(x);
@@ -165,7 +204,28 @@ std::vector<double> OwnLimits(std::string_view function) {
   if (function == "Tanh") return {0x1.178b5902d8c7cp-1};
   if (IsTrig(function)) return {0x1.fe3230fe27517p+30, 0x1.efb25f641ca69p+30};
   if (function == "Erf") return {0.75, 0.8125, 5.8635, 5.9216, 6};
+  if (function == "Erfc") return {5.8635, 26.5, 26.5433, 27.2260, 27.25};
+  if (function == "Normcdf") return {8.2924, 37.5, 37.5194, 38.4854, 38.5};
+  if (function.ends_with("inv")) return {1 - 0x1p-10, 2 - 0x1p-10, 1 - 0x1p-11, 1 - 0x1p-53};
   std::vector<double> limits;
+  if (function.ends_with("gamma")) {
+    // Among them are the minimum, the first negative zeros of lgamma, and where each overflows.
+    limits = {0.75,
+              1.4616321449683623,
+              1.5,
+              3.25,
+              2.4570247382208006,
+              2.7476826467274127,
+              3.1435808883499798,
+              3.9552942848585979,
+              170,
+              171.62437695630272,
+              0x1.754d9278b51a7p+1014};
+    for (int halves = 1; halves < 380; ++halves) limits.push_back(halves / 2.0);
+  }
+  if (function == "Cbrt") {
+    for (int n = 3; n < 200'000; n = n * 9 / 8 + 1) limits.push_back(1.0 * n * n * n);
+  }
   if (function == "Log10") {
     for (int n = -323; n <= 308; ++n) {
       limits.push_back(std::strtod(("1e" + std::to_string(n)).c_str(), nullptr));
@@ -194,6 +254,10 @@ std::vector<Input> SpecialInputs(std::string_view function) {
       for (int power = 0; power < 34; ++power) inputs.push_back({1.0 * base, 1.0 * power});
       inputs.push_back({1.0 * base * base, 1.5});
     }
+    for (const double scale : {0x1p-1074, 0x1p-1030, 0x1p-60, 1.0, 0x1p57, 0x1p1019}) {
+      if (function == "Pow" || function == "Atan2") break;
+      inputs.insert(inputs.end(), {{3 * scale, 4 * scale}, {21 * scale, -20 * scale}});
+    }
     inputs.push_back({0x1.845feb49ca997p-651, 0x1.9274f753eb104p+0});
     return inputs;
   }
@@ -219,6 +283,9 @@ std::vector<Input> RandomInputs(std::string_view function, size_t count, uint64_
   std::ranges::generate(inputs, [&]() -> Input {
     if (function == "Pow") return PowOperands(random);
     if (function == "Atan2") return Atan2Operands(random);
+    if (IsBinary(function)) return PairOfOperands(function, random);
+    if (IsSpecialFunction(function) && random.Below(4) != 0)
+      return {SpecialFunctionOperand(function, random)};
     if (HasHardOperands(function) && random.Below(3) == 0) return {HardOperand(function, random)};
     const double x = OneOperand(function, random);
     // Most inputs go into the function's domain.

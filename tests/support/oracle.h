@@ -19,6 +19,7 @@ struct Input {
   double y = 0;
 };
 
+// For lgamma of a negative number, a ULP is at least 2^-53.
 class Truth : public probe::TrueValue {
  public:
   Truth(std::string_view function, Input input);

@@ -1,0 +1,98 @@
+// cbrt and hypot: a short estimate, and a correction by what its power leaves.
+#pragma once
+
+#include <iterator>
+#include <tuple>
+
+#include "numerics/math/special.h"
+#include "numerics/math/special_coefficients.h"
+#include "numerics/math/split.h"
+
+namespace spirv_fix_f64 {
+
+// The high word of cbrt m for m in [1, 8), within 2^-15.6 and on 17 bits, so that its cube is
+// exact.
+template <Real F>
+Word<F> CbrtSeed(F m) {
+  const auto t =
+      RoughFloat(m).template Apply<Op::kInverseSqrt>().template Apply<Op::kInverseSqrt>();
+  auto term = std::rbegin(kCbrtSeed);
+  Value<typename F::Machine, float> sum = *term;
+  while (++term != std::rend(kCbrtSeed)) sum = fma(sum, t, *term);
+  return ((Bits(sum) >> 3) + (kBiasDifference + 8)) & ~15U;
+}
+
+// cbrt m = y (1 - e)^(-1/3) = y + y e (1/3 + 2e/9 + 14e^2/81 + ...), with e = (m - y^3) / m.
+// Error: 0.18 from the reciprocal and the dropped terms, 0.5 from the last rounding; 0.68 in all.
+template <Real F>
+F UsualCbrt(F x) {
+  // The bias is a multiple of 3.
+  constexpr uint32_t kOne = HighWordOf(1);
+  const auto third = MultiplyWide(Magnitude(x), 0x55555556).high & kInfinityWord;
+  const F m = WithHighWord(x, Magnitude(x) - 3 * third + kOne);
+  const auto seed = CbrtSeed(m);
+  const F y = FromHighWord<F>(seed);
+  const F e = fma(-(y * y), y, m) * RefineReciprocal(m, ReciprocalSeed(m));
+  const F root = FromHighWord<F>((seed + third - kOne / 3) | (HighWord(x) & kSignBit));
+  return fma(root * e, fma(fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), root);
+}
+
+// Zeros, infinities and NaN are their own roots.
+template <Real F>
+F CbrtRare(F x) {
+  const auto of_subnormal = [&] {
+    const auto [mantissa, exponent] = Normalize(x);
+    return WithSignOf(Scale(UsualCbrt(Scale(mantissa, exponent + 300)), -100), x);
+  };
+  return If(IsFinite(x) && !IsZero(x), of_subnormal, [&] { return x; });
+}
+
+template <Real F>
+F Cbrt(F x) {
+  return Unless<CbrtRare<F>>(MagnitudeIsOutside(x, kSmallestNormal, HUGE_VAL), UsualCbrt(x), x);
+}
+
+// Within this of 1 a sum of two squares is in the range of a seed.
+inline constexpr double kHypotLimit = 0x1p58;
+
+// For |large| >= |small|, but for their low words.
+// Error, where they are alike: 0.01 from the root, 0.18 from rounding large^2 - root^2, 0.5 from
+// the last rounding; 0.69 in all, or 0.84 after Denormalize.
+template <Real F>
+F OrderedHypot(F large, F small) {
+  const auto plus_square = [](F x, F sum) {
+    if (FusesFma<F>()) return fma(x, x, sum);
+    const auto [head, tail] = SplitShort(x);
+    return fma(tail, x + head, fma(head, head, sum));
+  };
+  const auto [head, tail] = Root(fma(large, large, small * small), [&](F root) {
+    return plus_square(small, plus_square(large, -(root * root)));
+  });
+  return head + tail;
+}
+
+template <Real F>
+F HypotRare(F large, F small) {
+  const auto scaled = [&] {
+    const auto [a, a_exponent] = Normalize(large);
+    const auto [b, b_exponent] = Normalize(small);
+    // Two subnormals may be in the wrong order.
+    const auto exponent = Max(a_exponent, b_exponent);
+    const F lesser = Scale(Select(a_exponent < b_exponent, a, b),
+                           Max(Min(a_exponent, b_exponent) - exponent, -100));
+    const F root = OrderedHypot(Select(a_exponent < b_exponent, b, a), lesser);
+    return HypotSpecial(large, small, Denormalize<F>({root, exponent}));
+  };
+  return If(IsZero(large) && IsZero(small), [&] { return F(0.0); }, scaled);
+}
+
+template <Real F>
+F Hypot(F x, F y) {
+  const auto x_is_larger = Magnitude(x) > Magnitude(y);
+  const F large = SelectWords(x_is_larger, x, y);
+  const F small = SelectWords(x_is_larger, y, x);
+  return Unless<HypotRare<F>>(MagnitudeIsOutside(large, 1 / kHypotLimit, kHypotLimit),
+                              OrderedHypot(large, small), large, small);
+}
+
+}  // namespace spirv_fix_f64
