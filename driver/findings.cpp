@@ -6,6 +6,7 @@
 #include "ir/loaded_module.h"
 #include "ir/source_map.h"
 #include "passes/recognise/calls.h"
+#include "passes/recognise/opencl.h"
 #include "spirv-fix-f64/text.h"
 
 namespace spirv_fix_f64 {
@@ -33,6 +34,20 @@ Finding::Kind KindOf(const CallSite& call) {
   return std::holds_alternative<BitFunction>(call.function) ? kBits : kUnsupported;
 }
 
+// An optimizer may have removed the calls. Drivers need not take the import either.
+std::vector<Finding> ListUnusedImport(const Module& module, const std::vector<CallSite>& calls) {
+  const Instructions imports = FindOpenClImports(module);
+  const auto uses_set = [&](const CallSite& call) {
+    return module.SetOf(*call.result) == kOpenClSet;
+  };
+  if (imports.empty() || std::ranges::any_of(calls, uses_set)) return {};
+  Finding finding;
+  finding.instruction = std::string(kOpenClSet) + " import";
+  finding.result_id = imports.front()->result_id();
+  finding.is_selected = true;
+  return {finding};
+}
+
 }  // namespace
 
 std::vector<Finding> ListFindings(Words words, Request request) {
@@ -40,10 +55,10 @@ std::vector<Finding> ListFindings(Words words, Request request) {
   const Module module(loaded.context());
   request.AdaptTo(module);
   const std::vector<CallSite> calls = CallsOnTarget(module, request);
-  if (calls.empty()) return {};
+  std::vector<Finding> findings = ListUnusedImport(module, calls);
+  if (calls.empty()) return findings;
 
   const SourceMap source_map(module);
-  std::vector<Finding> findings;
   for (const CallSite& call : calls) {
     Finding& finding = findings.emplace_back();
     finding.kind = KindOf(call);

@@ -4,6 +4,7 @@
 
 #include "driver/findings.h"
 #include "ir/structure.h"
+#include "passes/recognise/opencl.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -19,6 +20,17 @@ std::vector<uint32_t> ReadWords(Words module) {
                              ", and SPIR-V's limit is " + std::to_string(kMaxIdBound));
   }
   return words;
+}
+
+// Older glslang declares each set as an extension too. The validator would not judge such a module,
+// and many of spirv-opt's passes would skip it.
+std::vector<uint32_t> WithoutOpenClExtension(Words module) {
+  std::vector<uint32_t> kept(module.begin(), module.begin() + kHeaderWords);
+  ForEachInstruction(module, [&](spv::Op opcode, Words words) {
+    if (opcode == spv::Op::OpExtension && LiteralString(words.subspan(1)) == kOpenClSet) return;
+    kept.insert(kept.end(), words.begin(), words.end());
+  });
+  return kept;
 }
 
 // The validator's word counts only where it knows all the rules that the module is under.
@@ -43,6 +55,10 @@ Input ReadInput(Words module, const Validator& validator, const Request& request
   input.words = ReadWords(module);
   input.summary = Summarize(input.words);
   if (!input.summary.truncation.empty()) throw std::runtime_error(input.summary.truncation);
+  if (input.summary.imports_opencl && !input.summary.is_kernel) {
+    input.words = WithoutOpenClExtension(input.words);
+    input.summary = Summarize(input.words);
+  }
   try {
     input.unknown = CheckStructure(input.words);
     if (input.summary.can_have_calls) input.findings = ListFindings(input.words, request);

@@ -5,6 +5,7 @@
 
 #include "ir/release.h"
 #include "passes/recognise/calls.h"
+#include "passes/recognise/opencl.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -27,9 +28,10 @@ class Scan {
     summary.is_kernel |=
         is(OpCapability, spv::Capability::Kernel) || is(OpMemoryModel, spv::MemoryModel::OpenCL);
     if (opcode == OpExtension) AddExtension(LiteralString(words.subspan(1)));
-    if (opcode == OpExtInstImport && words.size() > 2 &&
-        LiteralString(words.subspan(2)) == kGlslSet) {
-      glsl_imports_.insert(words[1]);
+    if (opcode == OpExtInstImport && words.size() > 2) {
+      const std::string set = LiteralString(words.subspan(2));
+      if (set == kGlslSet) glsl_imports_.insert(words[1]);
+      summary.imports_opencl |= set == kOpenClSet;
     }
     if (!summary.can_have_calls && !summary.is_kernel &&
         (summary.has_doubles || summary.has_int64)) {
@@ -81,6 +83,7 @@ Summary Summarize(Words module) {
   try {
     ForEachInstruction(module, [&](spv::Op opcode, Words words) { scan.Visit(opcode, words); });
     scan.summary.truncation = scan.Truncation();
+    scan.summary.can_have_calls |= scan.summary.imports_opencl && !scan.summary.is_kernel;
   } catch (const std::runtime_error& error) {
     scan.summary.truncation = error.what();
   }

@@ -12,6 +12,7 @@ struct Summary {
   // If not, FindCalls() would find none.
   bool can_have_calls = false;
   bool is_kernel = false;
+  bool imports_opencl = false;
   // The capability alone counts: a device without the type refuses it, used or not.
   bool has_doubles = false;
   bool has_int64 = false;

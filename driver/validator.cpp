@@ -1,6 +1,7 @@
 #include "driver/validator.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/OpenCL.std.h>
 
 #include <algorithm>
 #include <map>
@@ -11,6 +12,7 @@
 #include "ir/loaded_module.h"
 #include "ir/messages.h"
 #include "ir/module.h"
+#include "passes/recognise/opencl.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -55,6 +57,15 @@ void AppendStandIn(std::vector<uint32_t>& module, Finding::Kind kind, spv::Op op
   }
 }
 
+// The validator has rules for that set, and only our use of lgamma_r breaks them.
+void AppendOpenClStandIn(std::vector<uint32_t>& module, Words words) {
+  if (words[4] == OpenCLLIB::Lgamma_r) {
+    AppendInstruction(module, OpExtInst, {words[1], words[2], words[3], OpenCLLIB::Erf, words[5]});
+  } else {
+    module.insert(module.end(), words.begin(), words.end());
+  }
+}
+
 struct HarmlessCopy {
   std::vector<uint32_t> words;
   // By the instruction's position from 1, as the validator counts.
@@ -76,6 +87,8 @@ HarmlessCopy MakeHarmless(Words module, std::span<const Finding> findings) {
     const auto found = can_be_site ? by_id.find(words[2]) : by_id.end();
     if (found == by_id.end()) {
       copy.words.insert(copy.words.end(), words.begin(), words.end());
+    } else if (found->second->instruction.starts_with(kOpenClSet)) {
+      AppendOpenClStandIn(copy.words, words);
     } else {
       AppendStandIn(copy.words, found->second->kind, opcode, words);
       copy.stand_ins[position] = found->second;

@@ -12,6 +12,7 @@
 #include "passes/emulate/emulate.h"
 #include "passes/fixed_mark.h"
 #include "passes/lower.h"
+#include "passes/opencl_calls.h"
 #include "passes/records.h"
 #include "passes/restore.h"
 #include "passes/tripwire.h"
@@ -51,6 +52,8 @@ bool RestoreMeaning(Module& module, const Request& request) {
   changed |= Widen(module, request);
   changed |= RestoreCalls(module, request);
   if (!request.options.only_illegal) changed |= RestoreRemainders(module);
+  // Last, so that the steps above see what --check saw.
+  changed |= TranslateOpenClCalls(module);
   return changed;
 }
 

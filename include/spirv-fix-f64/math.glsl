@@ -34,6 +34,45 @@ F64_OVERLOADS(F64_UNARY, log, 28)
 F64_OVERLOADS(F64_UNARY, exp2, 29)
 F64_OVERLOADS(F64_UNARY, log2, 30)
 
+// C's other functions are those of OpenCL.std.
+#define F64_OPENCL_UNARY(name, number, D) \
+  spirv_instruction(set = "OpenCL.std", id = number) D name(D x);
+#define F64_OPENCL_BINARY(name, number, D) \
+  spirv_instruction(set = "OpenCL.std", id = number) D name(D x, D y);
+// That set lacks four, which are its lgamma_r with a code in place of the pointer.
+#define F64_CARRIER(name, number, D) \
+  spirv_instruction(set = "OpenCL.std", id = number) D name(D x, int code);
+#define F64_CODED(name, code, D) D name(D x) { return spirv_fix_f64_coded(x, code); }
+
+#ifndef SPIRV_FIX_F64_NO_C_NAMES
+F64_OVERLOADS(F64_OPENCL_UNARY, cbrt, 11)
+F64_OVERLOADS(F64_OPENCL_UNARY, cospi, 16)
+F64_OVERLOADS(F64_OPENCL_UNARY, erfc, 17)
+F64_OVERLOADS(F64_OPENCL_UNARY, erf, 18)
+F64_OVERLOADS(F64_OPENCL_UNARY, exp10, 21)
+F64_OVERLOADS(F64_OPENCL_UNARY, expm1, 22)
+F64_OVERLOADS(F64_OPENCL_BINARY, fmod, 29)
+F64_OVERLOADS(F64_OPENCL_BINARY, hypot, 32)
+F64_OVERLOADS(F64_OPENCL_UNARY, lgamma, 35)
+F64_OVERLOADS(F64_OPENCL_UNARY, log10, 39)
+F64_OVERLOADS(F64_OPENCL_UNARY, log1p, 40)
+F64_OVERLOADS(F64_OPENCL_BINARY, spirv_fix_f64_remainder, 51)
+F64_OVERLOADS(F64_OPENCL_UNARY, sinpi, 60)
+F64_OVERLOADS(F64_OPENCL_UNARY, tanpi, 64)
+F64_OVERLOADS(F64_OPENCL_UNARY, tgamma, 65)
+F64_OVERLOADS(F64_CARRIER, spirv_fix_f64_coded, 36)
+F64_OVERLOADS(F64_CODED, erfinv, 1)
+F64_OVERLOADS(F64_CODED, erfcinv, 2)
+F64_OVERLOADS(F64_CODED, normcdf, 3)
+F64_OVERLOADS(F64_CODED, normcdfinv, 4)
+// A function would forbid a global variable of this name.
+#define remainder(x, y) spirv_fix_f64_remainder(x, y)
+#endif
+
+#undef F64_CODED
+#undef F64_CARRIER
+#undef F64_OPENCL_BINARY
+#undef F64_OPENCL_UNARY
 #undef F64_OVERLOADS
 #undef F64_BINARY
 #undef F64_UNARY

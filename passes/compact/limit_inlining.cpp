@@ -9,6 +9,7 @@
 #include "passes/compact/call_graph.h"
 #include "passes/compact/compact.h"
 #include "passes/compact/heat.h"
+#include "passes/recognise/restricted.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -83,6 +84,7 @@ double CallsFor(const Module& module, const Instruction& instruction, const Targ
   }
   const uint32_t number = module.GlslNumber(instruction);
   if (number >= GLSLstd450Sin && number <= GLSLstd450InverseSqrt) return size;
+  if (number >= kFirstOwnNumber) return size;
   if (number == GLSLstd450Determinant) return per_step * size * first.rows;
   if (number == GLSLstd450MatrixInverse) return size + per_step * 3 * size * first.rows;
   if (number >= GLSLstd450Length && number <= GLSLstd450Refract) return 1 + per_step * 2 * size;

@@ -8,6 +8,7 @@
 #include "passes/recognise/expansions.h"
 #include "passes/recognise/float_constants.h"
 #include "passes/recognise/narrowed_values.h"
+#include "passes/recognise/opencl.h"
 #include "passes/recognise/restricted.h"
 #include "passes/recognise/unreliable.h"
 
@@ -104,6 +105,7 @@ std::vector<CallSite> FindCalls(const Module& module) {
   const auto lost_digits = FindLostDigits(module);
   std::vector<CallSite> unreliable = FindUnreliableCalls(module);
   auto next_unreliable = unreliable.begin();
+  const bool has_opencl = !FindOpenClImports(module).empty();
   std::vector<CallSite> calls;
   for (Function& function : module.functions()) {
     for (BasicBlock& block : function) {
@@ -115,6 +117,7 @@ std::vector<CallSite> FindCalls(const Module& module) {
           calls.push_back(std::move(*next_unreliable++));
         }
         std::optional<CallSite> call = RecogniseIllegal(module, instruction);
+        if (!call && has_opencl) call = RecogniseOpenCl(module, instruction);
         if (!call) continue;
         call->result = &instruction;
         call->block = &block;

@@ -12,9 +12,9 @@ using enum spv::Op;
 constexpr Unsupported kAcrossFragments = {
     "SPIR-V has no derivative or interpolation of doubles; convert the value to float first"};
 
-// Far past the last instruction of GLSL.std.450.
 constexpr Restricted OurOwn(MathFunction function) {
-  return {RowOf(function).name, OpExtInst, 0x10000 + static_cast<uint32_t>(function), function};
+  return {RowOf(function).name, OpExtInst, kFirstOwnNumber + static_cast<uint32_t>(function),
+          function};
 }
 
 constexpr Restricted kRestricted[] = {

@@ -9,6 +9,9 @@
 
 namespace spirv_fix_f64 {
 
+// Far past the last instruction of GLSL.std.450.
+inline constexpr uint32_t kFirstOwnNumber = 0x10000;
+
 struct Restricted {
   std::string_view name;
   spv::Op opcode;

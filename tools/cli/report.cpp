@@ -5,8 +5,12 @@
 namespace spirv_fix_f64 {
 namespace {
 
-const char* Fault(Finding::Kind kind) {
-  switch (kind) {
+const char* Fault(const Finding& finding) {
+  if (finding.instruction.starts_with("OpenCL.std ")) {
+    return finding.kind == Finding::Kind::kMath ? " is illegal in Vulkan"
+                                                : " is illegal in Vulkan and cannot be fixed";
+  }
+  switch (finding.kind) {
     case Finding::Kind::kMath:
       return " on doubles is illegal";
     case Finding::Kind::kBits:
@@ -47,7 +51,7 @@ std::string DescribeFinding(const Finding& finding) {
     text += ": ";
   }
   if (!finding.is_illegal()) text += "note: ";
-  text += finding.instruction + Fault(finding.kind);
+  text += finding.instruction + Fault(finding);
   if (finding.can_widen) text += "; --widen restores the precision";
   if (!finding.legal_with.empty()) text += " without " + finding.legal_with;
   text += " (%" + std::to_string(finding.result_id);
