@@ -18,8 +18,8 @@ function(_spirv_fix_f64_stem shader result)
   set(${result} "${stem}" PARENT_SCOPE)
 endfunction()
 
-function(_spirv_fix_f64_compile_glsl shader output)
-  find_program(SPIRV_FIX_F64_GLSLANG NAMES glslangValidator glslang REQUIRED)
+# ARGN is the compiler's options. glslang and Slang spell the rest alike, but for `depfile_flag`.
+function(_spirv_fix_f64_compile shader output compiler depfile_flag)
   get_property(include_dir GLOBAL PROPERTY SPIRV_FIX_F64_INCLUDE_DIR)
   cmake_path(GET output PARENT_PATH folder)
   # glslang lists a header as it found it, and the build would take a relative path as its own.
@@ -35,12 +35,38 @@ function(_spirv_fix_f64_compile_glsl shader output)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${SPIRV_FIX_F64_GLSLANG}" -V --quiet "-I${include_dir}" ${options}
-            --depfile "${output}.d" -o "${output}" "${shader}"
-    DEPENDS "${shader}" "${SPIRV_FIX_F64_GLSLANG}"
+    COMMAND "${compiler}" "${shader}" "-I${include_dir}" ${options}
+            ${depfile_flag} "${output}.d" -o "${output}"
+    DEPENDS "${shader}" "${compiler}"
     DEPFILE "${output}.d"
     COMMENT "Compiling ${shader}"
     VERBATIM COMMAND_EXPAND_LISTS)
+endfunction()
+
+function(_spirv_fix_f64_compile_glsl shader output)
+  find_program(SPIRV_FIX_F64_GLSLANG NAMES glslangValidator glslang REQUIRED)
+  _spirv_fix_f64_compile("${shader}" "${output}" "${SPIRV_FIX_F64_GLSLANG}" --depfile -V --quiet
+                         ${ARGN})
+endfunction()
+
+# The compilers' optimizers rearrange arithmetic on doubles, so the next two turn them off.
+function(_spirv_fix_f64_compile_hlsl shader output)
+  # glslang reads the stage from a name like blur.frag.hlsl.
+  set(stages "vert|tesc|tese|geom|frag|comp|mesh|task|rgen|rint|rahit|rchit|rmiss|rcall")
+  set(stage -S comp)
+  if(shader MATCHES "\\.(${stages})\\.hlsl$")
+    set(stage "")
+  endif()
+  _spirv_fix_f64_compile_glsl("${shader}" "${output}" -D -Od -e main ${stage} ${ARGN})
+endfunction()
+
+function(_spirv_fix_f64_compile_slang shader output)
+  find_program(SPIRV_FIX_F64_SLANGC NAMES slangc HINTS "$ENV{VULKAN_SDK}/bin")
+  if(NOT SPIRV_FIX_F64_SLANGC)
+    message(FATAL_ERROR "${shader} needs Slang: put slangc in PATH, or set SPIRV_FIX_F64_SLANGC")
+  endif()
+  _spirv_fix_f64_compile("${shader}" "${output}" "${SPIRV_FIX_F64_SLANGC}" -depfile -target spirv
+                         -O0 ${ARGN})
 endfunction()
 
 function(_spirv_fix_f64_write_c_array module stem)
@@ -55,11 +81,11 @@ endfunction()
 
 function(spirv_fix_f64_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "MSL;C_ARRAY;ALLOW_INT64" "OUTPUT_DIRECTORY;DEVICE"
-                        "SHADERS;OPTIONS;GLSLANG_OPTIONS")
+                        "SHADERS;OPTIONS;GLSLANG_OPTIONS;SLANG_OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SHADERS OR "DEVICE" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "usage: spirv_fix_f64_add_shaders(TARGET SHADERS file... [MSL] [C_ARRAY] "
             "[DEVICE name] [ALLOW_INT64] [OUTPUT_DIRECTORY folder] [OPTIONS flag...] "
-            "[GLSLANG_OPTIONS flag...])")
+            "[GLSLANG_OPTIONS flag...] [SLANG_OPTIONS flag...])")
   endif()
   if(DEFINED arg_DEVICE)
     list(APPEND arg_OPTIONS "--device=${arg_DEVICE}")
@@ -93,10 +119,19 @@ function(spirv_fix_f64_add_shaders target)
       message(FATAL_ERROR "${shader}: its output, ${base}.spv, is already an input or an output")
     endif()
     set(input "${shader}")
+    set(legalize "")
     string(TOLOWER "${shader}" lower_case)
     if(NOT lower_case MATCHES "\\.spv(asm)?$")
       set(input "${CMAKE_CURRENT_BINARY_DIR}/${target}.unfixed/${stem}.spv")
-      _spirv_fix_f64_compile_glsl("${shader}" "${input}" ${arg_GLSLANG_OPTIONS})
+      if(lower_case MATCHES "\\.slang$")
+        _spirv_fix_f64_compile_slang("${shader}" "${input}" ${arg_SLANG_OPTIONS})
+      elseif(lower_case MATCHES "\\.hlsl$")
+        _spirv_fix_f64_compile_hlsl("${shader}" "${input}" ${arg_GLSLANG_OPTIONS})
+        # glslang's optimizer would have done this.
+        set(legalize --legalize-hlsl)
+      else()
+        _spirv_fix_f64_compile_glsl("${shader}" "${input}" ${arg_GLSLANG_OPTIONS})
+      endif()
     endif()
 
     set(written "${base}.spv")
@@ -109,7 +144,7 @@ function(spirv_fix_f64_add_shaders target)
     add_custom_command(
       OUTPUT ${written}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND "${tool}" --quiet "${input}" -o "${base}.spv" ${metal} ${arg_OPTIONS}
+      COMMAND "${tool}" --quiet "${input}" -o "${base}.spv" ${metal} ${legalize} ${arg_OPTIONS}
       DEPENDS "${input}" "${tool}" ${configs}
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Fixing ${stem}"

@@ -7,6 +7,7 @@
 #include "tests/support/oracle.h"
 #include "tests/support/pipeline.h"
 #include "tests/support/process.h"
+#include "tests/support/slang.h"
 #include "tests/support/spirv.h"
 
 namespace spirv_fix_f64::test {
@@ -172,13 +173,14 @@ TEST(Deb, RunsTheMainJobAndOwnsNoOtherPackagesFiles) {
 class BuildStep : public testing::TestWithParam<std::string> {
  protected:
   // Replaces the example's call of the function.
-  ProcessResult ConfigureWith(const std::string& arguments) {
+  ProcessResult ConfigureWith(const std::string& arguments, std::vector<std::string> options = {}) {
     WriteFile(example_ / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
       project(example NONE)
       find_package(spirv-fix-f64 REQUIRED)
       spirv_fix_f64_add_shaders(kernels )" + arguments +
                                                ")");
-    return project_.TryConfigure({"-G", GetParam(), PrefixOption()}, "build-step");
+    options.insert(options.end(), {"-G", GetParam(), PrefixOption()});
+    return project_.TryConfigure(options, "build-step");
   }
 
   Project project_;
@@ -249,6 +251,72 @@ TEST_P(BuildStep, FollowsAGeneratedShaderAndItsHeaderInARelativeFolder) {
   Edit(example_ / "shaders/half_life.glsl", "const double kHalfLife = 12.32lf;\n");
   project_.Build();
   ExpectDecay(project_.build / "kernels/made.comp.spv", 12.32);
+}
+
+// The example's kernel, in the language that HLSL and Slang share.
+constexpr char kDecay[] = R"(
+  [[vk::binding(0)]] RWStructuredBuffer<double> years;
+  [[vk::binding(1)]] RWStructuredBuffer<double> left;
+  [numthreads(1, 1, 1)]
+  void main() { left[0] = exp2(-years[0] / kHalfLife); })";
+
+TEST_P(BuildStep, CompilesHlslAndFollowsItsHeader) {
+  WriteFile(example_ / "decay.hlsl", std::string("#include \"half_life.hlsli\"") + kDecay);
+  WriteFile(example_ / "shaders/half_life.hlsli", "static const double kHalfLife = 5700;\n");
+  ASSERT_EQ(ConfigureWith("SHADERS decay.hlsl GLSLANG_OPTIONS -Ishaders").exit_code, 0);
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/decay.hlsl.spv");
+  EXPECT_THAT(project_.Build(), Not(HasSubstr("Fixing")));
+  Edit(example_ / "shaders/half_life.hlsli", "static const double kHalfLife = 12.32L;\n");
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/decay.hlsl.spv", 12.32);
+}
+
+TEST_P(BuildStep, TakesHlslsStageFromItsNameAndLegalizesIt) {
+  WriteFile(example_ / "tint.frag.hlsl", R"(
+    struct Source { Texture2D image; SamplerState how; };
+    Texture2D image;
+    SamplerState how;
+    float4 shade(float2 at : TEXCOORD) : SV_Target {
+      Source source = {image, how};
+      return source.image.Sample(source.how, at);
+    })");
+  ASSERT_EQ(ConfigureWith("SHADERS tint.frag.hlsl GLSLANG_OPTIONS -e shade").exit_code, 0);
+  project_.Build();
+  const Spirv module = ReadSpirv(project_.build / "kernels/tint.frag.hlsl.spv");
+  EXPECT_EQ(ValidationErrors(module), "");
+  EXPECT_THAT(Disassemble(module), HasSubstr("OpEntryPoint Fragment"));
+}
+
+TEST_P(BuildStep, SaysHowToNameAMissingSlang) {
+  const ProcessResult result = ConfigureWith(R"(SHADERS a.spv)
+    set(CMAKE_FIND_ROOT_PATH /nonexistent)
+    set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM ONLY)
+    spirv_fix_f64_add_shaders(more SHADERS a.slang)");
+  EXPECT_NE(result.exit_code, 0);
+  EXPECT_THAT(result.err, HasSubstr("SPIRV_FIX_F64_SLANGC"));
+}
+
+class SlangBuildStep : public BuildStep {
+ protected:
+  void SetUp() override { RequireSlang(); }
+};
+INSTANTIATE_TEST_SUITE_P(, SlangBuildStep, testing::Values("Ninja", "Unix Makefiles"));
+
+TEST_P(SlangBuildStep, FindsTheInstalledModuleAndFollowsAnImport) {
+  WriteFile(example_ / "decay.slang",
+            std::string("import spirv_fix_f64.math;\nimport half_life;") + kDecay);
+  WriteFile(example_ / "shaders/half_life.slang", "static const double kHalfLife = 5700;\n");
+  ASSERT_EQ(ConfigureWith("SHADERS decay.slang SLANG_OPTIONS -Ishaders",
+                          {std::string("-DSPIRV_FIX_F64_SLANGC=") + Slangc()})
+                .exit_code,
+            0);
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/decay.slang.spv");
+  EXPECT_THAT(project_.Build(), Not(HasSubstr("Fixing")));
+  Edit(example_ / "shaders/half_life.slang", "static const double kHalfLife = 12.32l;\n");
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/decay.slang.spv", 12.32);
 }
 
 TEST_P(BuildStep, RefusesToOverwriteAnInput) {
