@@ -1,0 +1,172 @@
+// C's math functions on double, its vectors and its matrices, with derivatives for autodiff:
+//
+//   import spirv_fix_f64.math;
+//
+// They compile to instructions that no Vulkan driver takes, so the module must go through
+// spirv-fix-f64, or run under its layer. See docs/slang.md.
+module math;
+
+static const double kPi = 3.141592653589793l;
+static const double kLn10 = 2.302585092994046l;
+static const double kLog10E = 0.4342944819032518l;
+static const double kTwoByRootPi = 1.1283791670955126l;
+static const double kOneByRootTwoPi = 0.3989422804014327l;
+
+typealias Dual = DifferentialPair<double>;
+
+#define SMOOTH [Differentiable] [__NoSideEffect] [PreferRecompute] [ForceInline]
+#define OPENCL(number) [__readNone] [[vk::spirv_instruction(number, "OpenCL.std")]]
+#define WITH_DERIVATIVES(name) \
+  [ForwardDerivative(name##_forward)] [BackwardDerivative(name##_backward)] \
+  [PreferRecompute] [ForceInline] [__readNone]
+
+// Overloads for vectors and matrices. `ARGUMENTS` takes what to put after each name.
+#define ONE(before, after) before x after
+#define TWO(before, after) before x after, before y after
+#define VECTOR vector<double, N>
+#define MATRIX matrix<double, N, M>
+#define ON_EACH(name, ARGUMENTS)                                              \
+  SMOOTH public VECTOR name<let N : int>(ARGUMENTS(VECTOR, )) {               \
+    VECTOR result;                                                            \
+    [ForceUnroll] for (int i = 0; i < N; ++i) result[i] = name(ARGUMENTS(, [i])); \
+    return result;                                                            \
+  }                                                                           \
+  SMOOTH public MATRIX name<let N : int, let M : int>(ARGUMENTS(MATRIX, )) {  \
+    MATRIX result;                                                            \
+    [ForceUnroll] for (int i = 0; i < N; ++i) result[i] = name(ARGUMENTS(, [i])); \
+    return result;                                                            \
+  }
+
+// `value` and `slope` are expressions in x. A slope can be differentiated again.
+#define DEFINE_UNARY(name, value, slope)                                           \
+  WITH_DERIVATIVES(name) public double name(double x) { return value; }            \
+  SMOOTH double name##_slope(double x) { return slope; }                           \
+  SMOOTH Dual name##_forward(Dual x) { return Dual(name(x.p), name##_slope(x.p) * x.d); } \
+  SMOOTH void name##_backward(inout Dual x, double d) { x = Dual(x.p, name##_slope(x.p) * d); } \
+  ON_EACH(name, ONE)
+
+#define UNARY(name, number, slope)               \
+  OPENCL(number) double name##_opencl(double x); \
+  DEFINE_UNARY(name, name##_opencl(x), slope)
+
+// OpenCL.std lacks four, which are its lgamma_r with a code in place of the pointer.
+OPENCL(36) double coded(double x, int code);
+#define CODED(name, code, slope) DEFINE_UNARY(name, coded(x, code), slope)
+
+// `gradient` is an expression in x and y.
+#define BINARY(name, number, gradient)                                                    \
+  OPENCL(number) double name##_opencl(double x, double y);                                \
+  WITH_DERIVATIVES(name) public double name(double x, double y) { return name##_opencl(x, y); } \
+  SMOOTH double2 name##_gradient(double x, double y) { return gradient; }                 \
+  SMOOTH Dual name##_forward(Dual x, Dual y) {                                            \
+    let slopes = name##_gradient(x.p, y.p);                                               \
+    return Dual(name(x.p, y.p), slopes.x * x.d + slopes.y * y.d);                         \
+  }                                                                                       \
+  SMOOTH void name##_backward(inout Dual x, inout Dual y, double d) {                     \
+    let slopes = name##_gradient(x.p, y.p);                                               \
+    x = Dual(x.p, slopes.x * d);                                                          \
+    y = Dual(y.p, slopes.y * d);                                                          \
+  }                                                                                       \
+  ON_EACH(name, TWO)
+
+// The first 26 bits of x, whose square is exact.
+[__readNone] [ForceInline]
+double head_of(double x) {
+  uint low, high;
+  asuint(x, low, high);
+  return asdouble(low & 0xf8000000, high);
+}
+
+// exp(-scale x^2), for a scale of 1 or 1/2. To round x^2 would cost x^2 ULP, so with h = head_of(x)
+// this is exp(-scale h^2) exp(-scale (x - h)(x + h)). From 40 on it is 0.
+SMOOTH double bell(double x, no_diff double scale) {
+  let head = no_diff head_of(x);
+  let product = exp(-scale * head * head) * exp(-scale * (x - head) * (x + head));
+  return select(abs(x) > 40, 0.0l, product);
+}
+
+SMOOTH double erf_density(double x) { return kTwoByRootPi * bell(x, 1); }
+SMOOTH double normal_density(double x) { return kOneByRootTwoPi * bell(x, 0.5l); }
+
+// The slope of an inverse at y is 1 / density(y), but the rounding of y would cost that 2 y^2 ULP.
+// The tail beyond y is off by the same factor, and `wanted` is what it should be.
+SMOOTH double inverse_slope(double density, no_diff double tail, no_diff double wanted) {
+  return select(wanted == 0, 1.0l, tail / wanted) / density;
+}
+SMOOTH double erf_inverse_slope(double y, no_diff double wanted) {
+  return inverse_slope(erf_density(y), detach(erfc(abs(y))), wanted);
+}
+SMOOTH double normal_inverse_slope(double y, no_diff double wanted) {
+  return inverse_slope(normal_density(y), detach(normcdf(-abs(y))), wanted);
+}
+
+SMOOTH double square(double x) { return x * x; }
+
+// The origin has no gradient, and gets 0.
+SMOOTH double2 direction(double x, double y) {
+  let distance = hypot(x, y);
+  return double2(x, y) / select(distance == 0, 1.0l, distance);
+}
+
+// Of rest = x - n y, for a whole number n.
+[__readNone] [ForceInline]
+double2 gradient_of_rest(double x, double y, double rest) {
+  return double2(1, -round((x - rest) / y));
+}
+
+// For x > 0, as psi(x) - psi(r), where r = 1.4616... is its zero. With d = x - r, z = x + 10 and
+// s = r + 10, the recurrence and the asymptotic series give
+//   psi(x) = sum over k < 10 of d / ((x + k)(r + k))
+//            + log1p(d / s) + d / (2 z s) + P(1 / s^2) - P(1 / z^2),
+// where P has the coefficients B(2n) / 2n. Each part is d times a positive number, so that nothing
+// cancels. The first term that P leaves out is below 0.05 ULP.
+SMOOTH double digamma_of_positive(double x) {
+  static const double kRoot = 1.4616321449683622l;
+  static const double kRootTail = 9.549995429965697e-17l;
+  static const int kSteps = 10;
+  static const double kSeries[] = {-3617.0l / 8160, 1.0l / 12,  -691.0l / 32760, 1.0l / 132,
+                                   -1.0l / 240,     1.0l / 252, -1.0l / 120,     1.0l / 12};
+  // The select keeps Slang's optimizer from adding the two constants first.
+  let d = (x - kRoot) - select(x < 4, kRootTail, 0.0l);
+  let by_z = 1 / (x + kSteps);
+  let by_s = 1 / (kRoot + kSteps);
+
+  // The divided difference (P(u) - P(v)) / (u - v), by Horner's rule.
+  double at_s = 0, quotient = 0;
+  [ForceUnroll]
+  for (int n = 0; n < 8; ++n) {
+    at_s = at_s * (by_s * by_s) + kSeries[n];
+    quotient = quotient * (by_z * by_z) + at_s;
+  }
+  double sum = d * by_z * by_s * (0.5l + (by_z + by_s) * quotient);
+  [ForceUnroll]
+  for (int k = kSteps - 1; k >= 0; --k) sum += d / (x + k) * (1 / (kRoot + k));
+  return select(isinf(x), x, log1p(d * by_s) + sum);
+}
+
+// psi(x), the derivative of lgamma. Below 0 it is psi(1 - x) - pi cot(pi x).
+SMOOTH public double digamma(double x) {
+  let positive = digamma_of_positive(select(x < 0, 1 - x, x));
+  return x < 0 ? positive - kPi * cospi(x) / sinpi(x) : positive;
+}
+ON_EACH(digamma, ONE)
+
+UNARY(cbrt, 11, 1 / (3 * square(cbrt(x))))
+UNARY(cospi, 16, -kPi * sinpi(x))
+UNARY(erfc, 17, -erf_density(x))
+UNARY(erf, 18, erf_density(x))
+UNARY(exp10, 21, kLn10 * exp10(x))
+UNARY(expm1, 22, exp(x))
+UNARY(lgamma, 35, digamma(x))
+UNARY(log10, 39, kLog10E / x)
+UNARY(log1p, 40, 1 / (1 + x))
+UNARY(sinpi, 60, kPi * cospi(x))
+UNARY(tanpi, 64, kPi * (1 + square(tanpi(x))))
+UNARY(tgamma, 65, tgamma(x) * digamma(x))
+CODED(erfinv, 1, erf_inverse_slope(erfinv(x), detach(1 - abs(x))))
+CODED(erfcinv, 2, -erf_inverse_slope(erfcinv(x), detach(min(x, 2 - x))))
+CODED(normcdf, 3, normal_density(x))
+CODED(normcdfinv, 4, normal_inverse_slope(normcdfinv(x), detach(min(x, 1 - x))))
+BINARY(fmod, 29, no_diff gradient_of_rest(x, y, fmod(x, y)))
+BINARY(hypot, 32, direction(x, y))
+BINARY(remainder, 51, no_diff gradient_of_rest(x, y, remainder(x, y)))
