@@ -1,4 +1,7 @@
 find_package(GTest REQUIRED)
+find_program(SPIRV_FIX_F64_CLANG NAMES clang++ clang++-19 REQUIRED
+             DOC "The clang that compiles Metal source for the CPU")
+find_package(Threads REQUIRED)
 
 find_file(SPIRV_FIX_F64_SWIFTSHADER vk_swiftshader_icd.json DOC "SwiftShader's driver manifest"
           PATHS /usr/lib/chromium /opt/google/chrome /snap/chromium/current/usr/lib/chromium-browser)

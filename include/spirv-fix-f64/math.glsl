@@ -1,6 +1,7 @@
 // Overloads GLSL's angle, trigonometric and exponential functions for double, dvec2, dvec3 and
-// dvec4. They compile to instructions that are illegal on doubles, so the module must go through
-// spirv-fix-f64 before any driver sees it. Keep glslang's validator and optimizer off.
+// dvec4, and declares C's other math functions for them. They compile to instructions that Vulkan
+// does not allow, so the module must go through spirv-fix-f64 before any driver sees it. Keep
+// glslang's validator and optimizer off. SPIRV_FIX_F64_NO_C_NAMES leaves out C's names.
 #ifndef SPIRV_FIX_F64_MATH_GLSL
 #define SPIRV_FIX_F64_MATH_GLSL
 
@@ -44,29 +45,68 @@ F64_OVERLOADS(F64_UNARY, log2, 30)
   spirv_instruction(set = "OpenCL.std", id = number) D name(D x, int code);
 #define F64_CODED(name, code, D) D name(D x) { return spirv_fix_f64_coded(x, code); }
 
+// A shader's own macro of such a name keeps its meaning.
 #ifndef SPIRV_FIX_F64_NO_C_NAMES
+#ifndef cbrt
 F64_OVERLOADS(F64_OPENCL_UNARY, cbrt, 11)
+#endif
+#ifndef cospi
 F64_OVERLOADS(F64_OPENCL_UNARY, cospi, 16)
+#endif
+#ifndef erfc
 F64_OVERLOADS(F64_OPENCL_UNARY, erfc, 17)
+#endif
+#ifndef erf
 F64_OVERLOADS(F64_OPENCL_UNARY, erf, 18)
+#endif
+#ifndef exp10
 F64_OVERLOADS(F64_OPENCL_UNARY, exp10, 21)
+#endif
+#ifndef expm1
 F64_OVERLOADS(F64_OPENCL_UNARY, expm1, 22)
+#endif
+#ifndef fmod
 F64_OVERLOADS(F64_OPENCL_BINARY, fmod, 29)
+#endif
+#ifndef hypot
 F64_OVERLOADS(F64_OPENCL_BINARY, hypot, 32)
+#endif
+#ifndef lgamma
 F64_OVERLOADS(F64_OPENCL_UNARY, lgamma, 35)
+#endif
+#ifndef log10
 F64_OVERLOADS(F64_OPENCL_UNARY, log10, 39)
+#endif
+#ifndef log1p
 F64_OVERLOADS(F64_OPENCL_UNARY, log1p, 40)
-F64_OVERLOADS(F64_OPENCL_BINARY, spirv_fix_f64_remainder, 51)
+#endif
+#ifndef sinpi
 F64_OVERLOADS(F64_OPENCL_UNARY, sinpi, 60)
+#endif
+#ifndef tanpi
 F64_OVERLOADS(F64_OPENCL_UNARY, tanpi, 64)
+#endif
+#ifndef tgamma
 F64_OVERLOADS(F64_OPENCL_UNARY, tgamma, 65)
+#endif
 F64_OVERLOADS(F64_CARRIER, spirv_fix_f64_coded, 36)
+#ifndef erfinv
 F64_OVERLOADS(F64_CODED, erfinv, 1)
+#endif
+#ifndef erfcinv
 F64_OVERLOADS(F64_CODED, erfcinv, 2)
+#endif
+#ifndef normcdf
 F64_OVERLOADS(F64_CODED, normcdf, 3)
+#endif
+#ifndef normcdfinv
 F64_OVERLOADS(F64_CODED, normcdfinv, 4)
+#endif
+#ifndef remainder
+F64_OVERLOADS(F64_OPENCL_BINARY, spirv_fix_f64_remainder, 51)
 // A function would forbid a global variable of this name.
 #define remainder(x, y) spirv_fix_f64_remainder(x, y)
+#endif
 #endif
 
 #undef F64_CODED

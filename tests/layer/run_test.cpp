@@ -8,6 +8,7 @@
 #include "spirv-fix-f64/fix.h"
 #include "tests/atomics/tally.h"
 #include "tests/layer/shaders.h"
+#include "tests/layer/under_the_layer.h"
 #include "tests/support/drivers.h"
 #include "tests/support/oracle.h"
 #include "tests/support/pipeline.h"
@@ -117,13 +118,6 @@ TEST(Layer, FixesAndEmulatesChainedCodeAndShaderObjects) {
     EXPECT_TRUE(PrintsExp(RunExp(kRun, driver, route))) << route;
     EXPECT_TRUE(PrintsExp(RunExp(kRunEmulated, driver, route))) << route;
   }
-}
-
-// For this process.
-Driver UnderTheLayer(Driver driver) {
-  driver.name += "UnderTheLayer";
-  return With(driver, {{"VK_ADD_LAYER_PATH", fs::path(TOOL).parent_path() / ".." / kLayers},
-                       {"VK_INSTANCE_LAYERS", "VK_LAYER_spirv_fix_f64"}});
 }
 
 TEST(Layer, GivesEveryDriverAtomicsOnDoublesAndIsCleanUnderValidation) {

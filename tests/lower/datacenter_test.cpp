@@ -21,21 +21,10 @@ Spirv ForDatacenter(const Spirv& module) {
 
 Spirv Kernel(const std::string& statements) { return ForDatacenter(GlslKernel(statements)); }
 
-// Without the inputs where an operand or `result` is tiny, if the driver flushes subnormals.
-template <class Result>
-std::vector<Input> Suitable(const Driver& driver, std::vector<Input> inputs, Result result) {
-  if (RunKernel(driver, GlslKernel("result = x * y;"), {{DBL_MIN, 0.5}})[0] != 0) return inputs;
-  const auto is_tiny = [](double x) { return x != 0 && std::fabs(x) < 0x1p-900; };
-  std::erase_if(inputs, [&](Input input) {
-    return is_tiny(input.x) || is_tiny(input.y) || is_tiny(result(input));
-  });
-  return inputs;
-}
-
 template <class Result>
 void ExpectSameBits(const Driver& driver, const Spirv& kernel, const std::vector<Input>& all,
                     Result result) {
-  const std::vector<Input> inputs = Suitable(driver, all, result);
+  const std::vector<Input> inputs = UnharmedByFlushing(driver, all, result);
   const std::vector<double> results = RunKernel(driver, kernel, inputs);
   for (size_t i = 0; i < inputs.size(); ++i) {
     ASSERT_PRED2(IsSame, results[i], result(inputs[i]))
@@ -50,7 +39,7 @@ TEST_P(OnDriver, DatacenterFunctionsAreUnderOneUlp) {
     const auto on_host = [&](Input input) {
       return HostArithmetics()[kKnownIeee].forms[row].evaluate(input.x, input.y);
     };
-    const auto inputs = Suitable(GetParam(), AllInputs(function, 30'000, 3), on_host);
+    const auto inputs = UnharmedByFlushing(GetParam(), AllInputs(function, 30'000, 3), on_host);
     const auto results =
         RunKernel(GetParam(), Kernel("result = " + GlslCall(function) + ";"), inputs);
     const WorstCase worst = FindWorstCase(function, inputs, results);
@@ -70,7 +59,7 @@ TEST_P(OnDriver, DatacenterFunctionsThatShareWorkAreUnderOneUlp) {
                                 "; result = " + GlslCall(function) + ";");
     const auto truth = [&](Input input) { return Truth(function, input).rounded(); };
     ExpectUnderOneUlp(GetParam(), kernel, function,
-                      Suitable(GetParam(), AllInputs(function, 5000, 4), truth));
+                      UnharmedByFlushing(GetParam(), AllInputs(function, 5000, 4), truth));
   }
 }
 

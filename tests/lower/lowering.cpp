@@ -1,12 +1,14 @@
 #include "tests/lower/lowering.h"
 
-#include <algorithm>
 #include <cctype>
+#include <cfloat>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <sstream>
 #include <stdexcept>
 
+#include "numerics/catalogue.h"
 #include "tests/support/pipeline.h"
 
 namespace spirv_fix_f64::test {
@@ -43,7 +45,8 @@ std::string GlslCall(std::string_view function) {
   if (function == "Atan2") return "atan(x, y)";
   std::string name(function);
   name[0] = static_cast<char>(std::tolower(name[0]));
-  return name + (function == "Pow" ? "(x, y)" : "(x)");
+  const auto* row = std::ranges::find(kCatalogue, function, &CatalogueRow::name);
+  return name + (row != kCatalogue.end() && row->arity == 2 ? "(x, y)" : "(x)");
 }
 
 Spirv GlslKernel(const std::string& statements, const std::string& declarations) {
@@ -169,6 +172,16 @@ size_t UsualPathLength(const Spirv& module) {
 bool SplitsFma(const Driver& driver) {
   const Spirv probe = GlslKernel("precise double sum = fma(x, x, y); result = sum;");
   return RunKernel(driver, probe, {{1 + 0x1p-30, -1 - 0x1p-29}})[0] == 0;
+}
+
+std::vector<Input> UnharmedByFlushing(const Driver& driver, std::vector<Input> inputs,
+                                      const std::function<double(Input)>& result) {
+  if (RunKernel(driver, GlslKernel("result = x * y;"), {{DBL_MIN, 0.5}})[0] != 0) return inputs;
+  const auto is_tiny = [](double x) { return x != 0 && std::fabs(x) < 0x1p-900; };
+  std::erase_if(inputs, [&](Input input) {
+    return is_tiny(input.x) || is_tiny(input.y) || is_tiny(result(input));
+  });
+  return inputs;
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OnDriver, testing::ValuesIn(DriversWithDoubles()),

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,10 @@ size_t CountOf(const Spirv& module, std::string_view text);
 size_t UsualPathLength(const Spirv& module);
 
 bool SplitsFma(const Driver& driver);
+
+// Without the inputs where an operand or `result` is tiny, if the driver flushes subnormals.
+std::vector<Input> UnharmedByFlushing(const Driver& driver, std::vector<Input> inputs,
+                                      const std::function<double(Input)>& result);
 
 class OnDriver : public testing::TestWithParam<Driver> {};
 

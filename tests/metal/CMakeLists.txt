@@ -1,7 +1,3 @@
-find_program(SPIRV_FIX_F64_CLANG NAMES clang++ clang++-19 REQUIRED
-             DOC "The clang that compiles Metal source for the CPU")
-find_package(Threads REQUIRED)
-
 spirv_fix_f64_add_test(metal
   SOURCES atomics_test.cpp command_line_test.cpp constants_test.cpp job.cpp kernels_test.cpp
           layouts_test.cpp memory_order_test.cpp numbers_test.cpp runs.cpp source_test.cpp
