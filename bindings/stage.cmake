@@ -7,7 +7,8 @@ execute_process(COMMAND ${CMAKE_COMMAND} --install ${product_build} --prefix ${w
 # These find each other by relative paths, so they keep their places.
 file(GLOB_RECURSE files RELATIVE ${whole} ${whole}/*VkLayer_spirv_fix_f64.* ${whole}/LICENSE*)
 file(GLOB command RELATIVE ${whole} ${whole}/bin/spirv-fix-f64 ${whole}/bin/spirv-fix-f64.exe)
-foreach(file IN LISTS files command)
+file(GLOB shader_headers RELATIVE ${whole} ${whole}/include/spirv-fix-f64/math.*)
+foreach(file IN LISTS files command shader_headers)
   cmake_path(GET file PARENT_PATH folder)
   file(INSTALL ${whole}/${file} DESTINATION ${CMAKE_INSTALL_PREFIX}/${folder} USE_SOURCE_PERMISSIONS)
 endforeach()

@@ -75,6 +75,7 @@ std::string Qualified(std::string_view name) {
 std::string_view NameOf(MathFunction function) {
   static const auto kNames = [] {
     std::vector<std::string> names;
+    names.reserve(kCatalogue.size());
     for (const CatalogueRow& row : kCatalogue) names.push_back(Qualified(row.name));
     return names;
   }();

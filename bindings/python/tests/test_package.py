@@ -8,7 +8,7 @@ import sys
 import typing
 from array import array
 from concurrent.futures import ThreadPoolExecutor
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 from unittest import mock
 
@@ -159,3 +159,9 @@ def test_the_command_passes_on_statuses_and_signals():
     assert subprocess.run([COMMAND, "--check", "-q", "-"], input=WATT, check=False).returncode == 1
     killed = subprocess.run([COMMAND, "run", "--", "sh", "-c", "kill -PIPE $$"], check=False)
     assert killed.returncode == -signal.SIGPIPE
+
+
+@pytest.mark.parametrize("name", ["math.glsl", "math.slang"])
+def test_carries_the_headers_for_shaders(name):
+    carried = resources.files("spirv_fix_f64") / "native/include/spirv-fix-f64" / name
+    assert carried.read_bytes() == (ROOT / "include/spirv-fix-f64" / name).read_bytes()
