@@ -4,7 +4,6 @@
 #include "spirv-fix-f64/devices.h"
 #include "tests/compilers/repaired.h"
 #include "tests/languages/names.h"
-#include "tests/support/inlined_size.h"
 #include "tests/support/process.h"
 
 namespace spirv_fix_f64::test {
@@ -100,14 +99,15 @@ TEST(OpenCl, CheckNamesEachCallAndItsLine) {
   EXPECT_THAT(result.out, HasSubstr(":6: OpenCL.std cbrt is illegal in Vulkan (%"));
 }
 
-TEST(OpenCl, ALargeKernelOfSuchCallsIsAsSmallAsOneOfGlslsCalls) {
-  const auto size_with = [](const std::string& call) {
+// The estimate before the repair must count these calls, or the first few dozen are written inline.
+TEST(OpenCl, ALargeKernelHasOneCopyOfAFunction) {
+  const auto fmas_for = [](int sites) {
     std::string statements;
-    for (int i = 0; i < 150; ++i) statements += "x = " + call + ";";
-    return SizeAfterInlining(fix(GlslKernel(statements + "result = x;"), Emulated()).words)
-        .instructions;
+    for (int i = 0; i < sites; ++i) statements += "x = log1p(x);";
+    return CountOf(fix(GlslKernel(statements + "result = x;")).words, " Fma ");
   };
-  EXPECT_LT(size_with("sinpi(x) + cospi(x)"), size_with("sin(x) + cos(x)"));
+  EXPECT_GT(fmas_for(1), 0);
+  EXPECT_EQ(fmas_for(200), fmas_for(1));
 }
 
 TEST_P(OnDriver, OpenClOnFloatsIsComputedOnDoubles) {
