@@ -54,7 +54,7 @@ using Curve = std::function<Precise(const Precise&)>;
 // By a central difference, so that a test repeats no rule of differentiation. Not for 0.
 inline Curve Derivative(const Curve& curve) {
   return [curve](const Precise& x) {
-    const Precise step = x * 0x1p-70;
+    const Precise step = x * 0x1p-90;
     return (curve(x + step) - curve(x - step)) / (2 * step);
   };
 }
