@@ -9,6 +9,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "ir/unused.h"
@@ -22,13 +23,27 @@ namespace {
 using enum spv::Op;
 
 bool IsPartOfFormula(const Module& module, const Instruction& instruction) {
-  const uint32_t number = module.GlslNumber(instruction);
-  const spv::Op opcode = instruction.opcode();
-  return opcode == OpFAdd || opcode == OpFSub || opcode == OpFMul || opcode == OpFDiv ||
-         opcode == OpFNegate || opcode == OpVectorTimesScalar || opcode == OpCompositeConstruct ||
-         opcode == OpFOrdLessThan || opcode == OpConvertSToF || opcode == OpConvertUToF ||
-         number == GLSLstd450FAbs || number == GLSLstd450Fma || number == GLSLstd450Exp ||
-         number == GLSLstd450Log;
+  constexpr spv::Op kOpcodes[] = {OpFAdd,
+                                  OpFSub,
+                                  OpFMul,
+                                  OpFDiv,
+                                  OpFMod,
+                                  OpFNegate,
+                                  OpVectorTimesScalar,
+                                  OpCompositeConstruct,
+                                  OpFOrdLessThan,
+                                  OpFOrdEqual,
+                                  OpIsInf,
+                                  OpLogicalAnd,
+                                  OpLogicalOr,
+                                  OpSelect,
+                                  OpPhi,
+                                  OpConvertSToF,
+                                  OpConvertUToF};
+  constexpr uint32_t kNumbers[] = {GLSLstd450FAbs, GLSLstd450Fma, GLSLstd450FMax, GLSLstd450FMin,
+                                   GLSLstd450Sqrt, GLSLstd450Exp, GLSLstd450Log,  GLSLstd450Pow};
+  return std::ranges::count(kOpcodes, instruction.opcode()) != 0 ||
+         std::ranges::count(kNumbers, module.GlslNumber(instruction)) != 0;
 }
 
 // Removes the arithmetic that led to the `abandoned` values, unless something else uses it.
@@ -48,6 +63,11 @@ uint32_t EmitMeaning(Module& module, const Expansion& expansion) {
   const CallSite& call = expansion.call;
   const uint32_t type = call.result->type_id();
   Rewriter rewriter(module, *call.result, *call.result);
+  if (expansion.shape == Expansion::Shape::kCallOfTwo) {
+    uint32_t y = call.operands[1];
+    if (module.TypeOf(y).is_integer()) y = rewriter.Add(OpConvertSToF, type, Ids{y});
+    return rewriter.Call(std::get<MathFunction>(call.function), call.operands[0], y);
+  }
   uint32_t x =
       call.operands.size() == 1 ? call.operands[0] : rewriter.Add(OpFMul, type, call.operands);
   x = rewriter.Times(x, expansion.argument_scale);
@@ -58,6 +78,15 @@ uint32_t EmitMeaning(Module& module, const Expansion& expansion) {
     x = rewriter.Call(std::get<MathFunction>(call.function), x);
   }
   return rewriter.Times(x, expansion.scale);
+}
+
+// So that `phi` can become another instruction.
+void MoveAfterOtherPhis(Instruction& phi, BasicBlock& block) {
+  Instruction* last = &phi;
+  for (Instruction& instruction : block) {
+    if (instruction.opcode() == OpPhi) last = &instruction;
+  }
+  if (last != &phi) phi.InsertAfter(last);
 }
 
 // The x of x * 1.0, or null.
@@ -93,6 +122,7 @@ bool RestoreCalls(Module& module, const Request& request) {
     if (!IsSelected(expansion.call, request)) continue;
     Instruction& result = *expansion.call.result;
     for (const uint32_t operand : OperandsOf(result)) abandoned.push_back(operand);
+    if (result.opcode() == OpPhi) MoveAfterOtherPhis(result, *expansion.call.block);
     TurnIntoCopy(result, EmitMeaning(module, expansion));
   }
   if (abandoned.empty()) return false;

@@ -24,8 +24,10 @@ uint32_t Rewriter::Add(spv::Op opcode, uint32_t type, const Operands& operands, 
   return id;
 }
 
-uint32_t Rewriter::Call(MathFunction function, uint32_t x) {
-  return Add(OpExtInst, module_.TypeIdOf(x), Ids{module_.GlslImport(), GlslNumberOf(function), x});
+uint32_t Rewriter::Call(MathFunction function, uint32_t x, uint32_t y) {
+  Ids operands = {module_.GlslImport(), GlslNumberOf(function), x};
+  if (RowOf(function).arity == 2) operands.push_back(y);
+  return Add(OpExtInst, module_.TypeIdOf(x), operands);
 }
 
 uint32_t Rewriter::Times(uint32_t value, double factor) {

@@ -21,7 +21,7 @@ class Rewriter {
     return Add(opcode, type, TypedOperands(opcode, operands));
   }
   // An illegal instruction, which is still to be lowered.
-  uint32_t Call(MathFunction function, uint32_t x);
+  uint32_t Call(MathFunction function, uint32_t x, uint32_t y = 0);
   // These take a double or a vector of doubles.
   uint32_t Times(uint32_t value, double factor);
   uint32_t Splat(uint32_t type, double value);

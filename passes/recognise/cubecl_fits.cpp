@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "passes/recognise/literals.h"
+#include "passes/recognise/pattern.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -14,18 +15,23 @@ namespace {
 using enum spv::Op;
 
 // Below this, CubeCL's expm1 is a series.
-constexpr double kSeriesLimit = 1e-5F;
+constexpr double kSeriesLimit = 1e-5;
 
-double Series(double x) { return x + x * x / 2 + x * x * x * RoundedToFloat(1.0 / 6); }
+// `Literal` is the type of CubeCL's constants: float before version 0.12, and double from then on.
+template <class Literal>
+double Series(double x) {
+  return x + x * x / 2 + x * x * x * static_cast<Literal>(1.0 / 6);
+}
 
 double ExpMinusOne(double x) { return std::exp(x) - 1; }
 
 // Abramowitz and Stegun's formula 7.1.26, with the digits that CubeCL gives its constants.
+template <class Literal>
 double ErfOfMagnitude(double x) {
-  const double t = 1 / (1 + RoundedToFloat(0.3275911) * std::abs(x));
+  const double t = 1 / (1 + static_cast<Literal>(0.3275911) * std::abs(x));
   double sum = 0;
   for (const double a : {1.0614054, -1.453152, 1.4214137, -0.28449674, 0.2548296}) {
-    sum = (sum + RoundedToFloat(a)) * t;
+    sum = (sum + static_cast<Literal>(a)) * t;
   }
   return 1 - sum * std::exp(-x * x);
 }
@@ -84,24 +90,9 @@ bool Computes(const Module& module, uint32_t id, uint32_t x_id, double (*formula
   });
 }
 
-// CubeCL 0.10 passes the condition through a variable, which it stores just before.
-const Instruction* ConditionOf(const Module& module, const Instruction& select) {
-  const Instruction* condition = module.Find(WordOf(select, 0));
-  if (condition == nullptr || condition->opcode() != OpLoad) return condition;
-  const Instruction* earlier = condition;
-  for (int step = 0; step < 8 && (earlier = earlier->PreviousNode()) != nullptr; ++step) {
-    if (earlier->opcode() == OpFunctionCall) break;
-    if (earlier->opcode() != OpStore) continue;
-    return WordOf(*earlier, 0) == WordOf(*condition, 0) ? module.Find(WordOf(*earlier, 1))
-                                                        : nullptr;
-  }
-  return nullptr;
-}
-
-}  // namespace
-
-std::optional<Fit> RecogniseCubeClFit(const Module& module, const Instruction& site) {
-  const Instruction* condition = site.opcode() == OpSelect ? ConditionOf(module, site) : nullptr;
+template <class Literal>
+std::optional<Fit> Recognise(const Module& module, const Instruction& site) {
+  const Instruction* condition = module.Find(StoredCondition(module, WordOf(site, 0)));
   if (condition == nullptr || condition->opcode() != OpFOrdLessThan) return std::nullopt;
   const Instruction* compared = module.Find(WordOf(*condition, 0));
   const auto limit = UniformValue(module, WordOf(*condition, 1));
@@ -111,17 +102,26 @@ std::optional<Fit> RecogniseCubeClFit(const Module& module, const Instruction& s
 
   if (limit == 0.0) {
     const uint32_t x = compared->result_id();
-    if (Computes(module, above, x, ErfOfMagnitude) &&
-        Computes(module, below, x, [](double value) { return -ErfOfMagnitude(value); })) {
+    if (Computes(module, above, x, ErfOfMagnitude<Literal>) &&
+        Computes(module, below, x, [](double value) { return -ErfOfMagnitude<Literal>(value); })) {
       return Fit{MathFunction::kErf, x};
     }
-  } else if (limit == kSeriesLimit && module.GlslNumber(*compared) == GLSLstd450FAbs) {
+  } else if (limit == static_cast<Literal>(kSeriesLimit) &&
+             module.GlslNumber(*compared) == GLSLstd450FAbs) {
     const uint32_t x = WordOf(*compared, 2);
-    if (Computes(module, above, x, ExpMinusOne) && Computes(module, below, x, Series)) {
+    if (Computes(module, above, x, ExpMinusOne) && Computes(module, below, x, Series<Literal>)) {
       return Fit{MathFunction::kExpm1, x};
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Fit> RecogniseCubeClFit(const Module& module, const Instruction& site) {
+  if (site.opcode() != OpSelect) return std::nullopt;
+  if (const auto fit = Recognise<float>(module, site)) return fit;
+  return Recognise<double>(module, site);
 }
 
 }  // namespace spirv_fix_f64

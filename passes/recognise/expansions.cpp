@@ -9,6 +9,7 @@
 #include <set>
 
 #include "passes/recognise/cubecl_fits.h"
+#include "passes/recognise/cubecl_powers.h"
 #include "passes/recognise/literals.h"
 
 namespace spirv_fix_f64 {
@@ -31,6 +32,7 @@ Expansion Call(MathFunction function, Ids operands, double argument_scale = 1, d
   expansion.call.operands = std::move(operands);
   expansion.argument_scale = argument_scale;
   expansion.scale = scale;
+  if (RowOf(function).arity == 2) expansion.shape = Shape::kCallOfTwo;
   return expansion;
 }
 
@@ -61,6 +63,11 @@ class Recogniser {
   Match Recognise(const Instruction& site) const {
     if (producer_ == Producer::kCubeCl) {
       if (const auto fit = RecogniseCubeClFit(module_, site)) return Call(fit->function, {fit->x});
+      if (const auto power = RecogniseCubeClPower(module_, site)) {
+        Expansion expansion = Call(power->function, power->operands);
+        if (power->function == kPow) expansion.call.name = "Powi";
+        return expansion;
+      }
       return Log1p(site);
     }
     if (producer_ == Producer::kRustGpu) {
@@ -310,6 +317,15 @@ class Recogniser {
   std::set<Ids> visible_roundings_;
 };
 
+bool HasFittingOperands(const Module& module, const Expansion& expansion, uint32_t result_type) {
+  return std::ranges::all_of(expansion.call.operands, [&](uint32_t id) {
+    const Type& type = module.TypeOf(id);
+    const bool is_exponent = expansion.shape == Shape::kCallOfTwo && type.is_integer();
+    return is_exponent ? type.rows == module.type(result_type).rows
+                       : module.TypeIdOf(id) == result_type;
+  });
+}
+
 }  // namespace
 
 std::vector<Expansion> FindExpansions(const Module& module, Producer producer) {
@@ -322,8 +338,7 @@ std::vector<Expansion> FindExpansions(const Module& module, Producer producer) {
         const Type& type = module.type(site.type_id());
         if (!type.is_double() || type.is_matrix()) continue;
         Match match = recogniser.Recognise(site);
-        const auto fits = [&](uint32_t id) { return module.TypeIdOf(id) == site.type_id(); };
-        if (!match || !std::ranges::all_of(match->call.operands, fits)) continue;
+        if (!match || !HasFittingOperands(module, *match, site.type_id())) continue;
         match->call.reason = Reason::kExpanded;
         match->call.result = &site;
         match->call.block = &block;

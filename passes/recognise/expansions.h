@@ -1,6 +1,5 @@
-// SPIR-V has no log1p, expm1, log10, exp10, sinpi, cospi, tanpi or erf, so compilers expand them to
-// formulas that lose digits. This finds those formulas, as each compiler and its optimizer leave
-// them.
+// SPIR-V lacks functions such as log1p, sinpi, erf and hypot, so compilers expand them to formulas
+// that lose digits. This finds those formulas, as each compiler and its optimizer leave them.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +19,8 @@ struct Expansion {
     // Only a constant was rounded to float: f(x) is x, or 1 / x.
     kProduct,
     kQuotient,
+    // f is the call's function of its two operands. The second may hold signed integers.
+    kCallOfTwo,
   };
 
   CallSite call;

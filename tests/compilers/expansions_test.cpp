@@ -1,6 +1,5 @@
 // The formulas that compilers put in the place of functions that SPIR-V lacks.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <ctime>
 #include <iostream>
@@ -44,12 +43,6 @@ Doubles RunCase(const Driver& driver, const Spirv& module, int which, std::vecto
   Doubles results = out.Read<double>();
   results.resize(count);
   return results;
-}
-
-void ExpectRight(const std::string& function, const std::vector<Input>& inputs,
-                 const Doubles& results) {
-  const WorstCase worst = FindWorstCase(function, inputs, results);
-  EXPECT_LT(worst.ulp, 1) << function << ": " << worst.Describe();
 }
 
 void ExpectSlangsFunctions(const Driver& driver, const Spirv& module) {
@@ -120,31 +113,15 @@ TEST(Slang, KeepsItsFormulasWhenOnlyIllegalInstructionsAreAskedFor) {
   EXPECT_NEAR(RunCase(Lavapipe(), result.words, 0, {{1000}})[0], 3.00000007, 1e-9);
 }
 
-// Gives the 16 results of each x. Version 0.11 passes its buffers by address.
-Doubles RunCubeCl(const Driver& driver, const Spirv& module, Doubles x) {
-  const auto groups = static_cast<uint32_t>((x.size() + kGroupSize - 1) / kGroupSize);
-  x.resize(size_t{groups} * kGroupSize);
-  const auto size = static_cast<uint32_t>(x.size());
-  const Device& device = Open(driver);
-  const Buffer in(device, x);
-  const Buffer out(device, 16 * x.size() * sizeof(double));
-  const Buffer sizes(device, std::vector<uint32_t>{size, 16 * size, size, 16 * size});
-  const std::array addresses = {in.address(), out.address(), sizes.address()};
-  ComputePipeline(device, {module})
-      .Run({.buffers = Bind(in, out, sizes), .push_constants = BytesOf(addresses)}, groups);
-  return out.Read<double>();
-}
-
 void ExpectCubeCl(const Driver& driver, const Options& options) {
   Doubles x = {0.0, -0.0, 1e-300, -1e-20, 9e-6, 1.1e-5, 6.0, -30.0, 1500.0};
   for (int i = -200; i <= 200; ++i) x.push_back(i * i * i * 1.1e-7);
   const std::pair<std::string, double> columns[] = {
       {"Log1p", 1}, {"Expm1", 1},  {"Erf", 1},     {"Log1p", 1},   {"Expm1", 1},
       {"Erf", 1},   {"Log1p", -1}, {"Log1p", 0.5}, {"Expm1", 0.5}, {"Erf", -1}};
-  for (const std::string name : {"expansions", "expansions-0.11"}) {
+  for (const std::string name : {"expansions", "expansions-0.11", "expansions-0.12"}) {
     SCOPED_TRACE(name);
-    const Spirv module = ReadSpirv(SourcePath("test_shaders/cubecl/" + name + ".spv"));
-    const Doubles all = RunCubeCl(driver, Repaired(module, options), x);
+    const Doubles all = RunCubeCl(driver, Repaired(CubeCl(name), options), x);
     for (size_t column = 0; column < std::size(columns); ++column) {
       const auto& [function, factor] = columns[column];
       if (function == "Expm1" && name == "expansions") continue;
@@ -162,7 +139,7 @@ void ExpectCubeCl(const Driver& driver, const Options& options) {
   }
 }
 
-TEST_P(OnDriver, CubeClIsRightInBothVersions) { ExpectCubeCl(GetParam(), {}); }
+TEST_P(OnDriver, CubeClIsRightInEachVersion) { ExpectCubeCl(GetParam(), {}); }
 
 TEST_P(OnDriver, EveryFunctionThatSpirvLacksIsUnderOneUlp) {
   const auto check = [](const char* function, const auto& run) {
@@ -177,7 +154,7 @@ TEST_P(OnDriver, EveryFunctionThatSpirvLacksIsUnderOneUlp) {
     check(function,
           [&](const auto& inputs) { return RunCase(GetParam(), slang, which++, inputs); });
   }
-  const Spirv cubecl = Repaired(ReadSpirv(SourcePath("test_shaders/cubecl/expansions-0.11.spv")));
+  const Spirv cubecl = Repaired(CubeCl("expansions-0.11"));
   size_t column = 0;
   for (const char* function : {"Log1p", "Expm1", "Erf"}) {
     check(function, [&](const std::vector<Input>& inputs) {
@@ -195,12 +172,13 @@ TEST(CubeCl, IsRightEmulated) { ExpectCubeCl(DriversWithDoubles().back(), Emulat
 
 TEST(CubeCl, KeepsTheProgrammersFormulas) {
   const auto names = [](const std::string& name) {
-    return Names(fix(ReadSpirv(SourcePath("test_shaders/cubecl/" + name))).fixed, kExpanded);
+    return Names(fix(CubeCl(name)).fixed, kExpanded);
   };
-  EXPECT_THAT(names("expansions.spv"),
+  EXPECT_THAT(names("expansions"),
               ElementsAre("Log1p", "Erf", "Log1p", "Erf", "Log1p", "Log1p", "Erf"));
-  EXPECT_THAT(names("expansions-0.11.spv"), ElementsAre("Log1p", "Expm1", "Erf", "Log1p", "Expm1",
-                                                        "Erf", "Log1p", "Log1p", "Expm1", "Erf"));
+  EXPECT_THAT(names("expansions-0.11"), ElementsAre("Log1p", "Expm1", "Erf", "Log1p", "Expm1",
+                                                    "Erf", "Log1p", "Log1p", "Expm1", "Erf"));
+  EXPECT_EQ(names("expansions-0.12"), names("expansions-0.11"));
 }
 
 // Written after rust-gpu's source, which needs a nightly compiler of its own to run.
@@ -312,7 +290,7 @@ TEST(FloatConstant, IsNotFoundInOurOwnCodeAndNeitherIsNarrowing) {
              exp2(x) + log2(x) + sqrt(x) + inversesqrt(y) + x / y + mod(x, y) + float(x);)"));
   EXPECT_THAT(Names(check(module).findings, kNarrowed), IsEmpty());
   EXPECT_THAT(Names(check(module).findings, kFloatConstant), IsEmpty());
-  module = Repaired(ReadSpirv(SourcePath("test_shaders/cubecl/expansions-0.11.spv")));
+  module = Repaired(CubeCl("expansions-0.11"));
   EXPECT_THAT(Names(check(module).findings, kFloatConstant), IsEmpty());
   EXPECT_THAT(Names(check(Repaired(Slang("O1"))).findings, kFloatConstant), ElementsAre("pi"));
 }

@@ -27,4 +27,14 @@ std::vector<std::string> Names(const std::vector<Finding>& findings, Finding::Ki
 
 double True(std::string_view function, double x, double y = 0);
 
+void ExpectRight(const std::string& function, const std::vector<Input>& inputs,
+                 const std::vector<double>& results);
+
+// A module of test_shaders/cubecl.
+Spirv CubeCl(const std::string& name);
+
+// Each invocation reads `arity` doubles, and gives 16.
+std::vector<double> RunCubeCl(const Driver& driver, const Spirv& module,
+                              std::vector<double> operands, uint32_t arity = 1);
+
 }  // namespace spirv_fix_f64::test

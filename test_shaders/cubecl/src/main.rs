@@ -73,6 +73,39 @@ fn expansions(input: &Array<f64>, output: &mut Array<f64>) {
     output[at + 11] = sum.ln() * (x * 0.125) / (sum - 1.0);
 }
 
+/// Reads a pair for each invocation.
+#[cube(launch)]
+fn powers(input: &Array<f64>, output: &mut Array<f64>) {
+    let x = input[2 * ABSOLUTE_POS];
+    let y = input[2 * ABSOLUTE_POS + 1];
+    let n = i32::cast_from(y);
+    let v = Vector::<f64, Const<2>>::new(input[2 * ABSOLUTE_POS]);
+    let w = Vector::<f64, Const<2>>::new(input[2 * ABSOLUTE_POS + 1]);
+    let mut exponents = Vector::<i32, Const<2>>::new(3);
+    exponents[1] = n;
+    let at = 16 * ABSOLUTE_POS;
+    output[at] = Hypot::hypot(x, y);
+    output[at + 1] = Vector::hypot(v, w)[1];
+    output[at + 2] = Vector::hypot(v, Vector::new(-3.0))[1];
+    output[at + 3] = Hypot::hypot(-0.5, y);
+    output[at + 4] = Hypot::hypot(x, x);
+    output[at + 5] = Powi::powi(x, n);
+    output[at + 6] = Vector::powi(v, exponents)[1];
+    output[at + 7] = Powi::powi(1.1f64, n);
+    output[at + 8] = Powi::powi(x, 98);
+    // The programmer's own formulas.
+    output[at + 9] = (x * x + y * y).sqrt();
+    let mut factor = input[2 * ABSOLUTE_POS];
+    let mut product = 1.0f64;
+    let mut bits = u32::cast_from(n);
+    while bits != 0 {
+        product = select(bits & 1 == 1, product * factor, product);
+        factor *= factor;
+        bits >>= 1;
+    }
+    output[at + 10] = product;
+}
+
 /// Of CubeCL's Name_WgpuRuntime_HASH.spv, .ir.txt and .ir.dot, keeps the first as name.spv.
 fn tidy(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
@@ -102,6 +135,7 @@ fn main() -> io::Result<()> {
         debug::launch,
         logsumexp::launch,
         expansions::launch,
+        powers::launch,
     ] {
         launch(&client, CubeCount::new_single(), CubeDim::new_1d(64), array(), array());
     }

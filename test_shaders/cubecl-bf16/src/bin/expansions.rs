@@ -1,11 +1,12 @@
 //! Writes CubeCL's own SPIR-V for the functions that it expands to formulas. See README.md.
 
+#[path = "../compile.rs"]
+mod compile;
+
 use cubecl_core as cubecl;
 
 use cubecl::prelude::*;
-use cubecl::{Compiler, VulkanCompilationOptions, WgpuCompilationOptions};
-use cubecl_spirv::SpirvCompiler;
-use std::{env, error::Error, fs};
+use std::error::Error;
 
 #[cube]
 fn expansions(input: &[f64], output: &mut [f64]) {
@@ -30,25 +31,5 @@ fn expansions(input: &[f64], output: &mut [f64]) {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = env::args_os().nth(1).ok_or("give the path of the .spv file to write")?;
-    let group = CubeDim::new_1d(64).into();
-    let settings = KernelSettings::new(group, ExecutionMode::Unchecked, AddressType::U32);
-    let mut builder = KernelBuilder::new(settings.kernel_name("expansions"));
-    let buffer = BufferCompilationArg { inplace: None };
-    let input = <[f64] as LaunchArg>::expand(&buffer, &mut builder);
-    let mut output = <[f64] as LaunchArg>::expand(&buffer, &mut builder);
-    expansions::expand(&builder.scope, &input, &mut output);
-    let options = WgpuCompilationOptions {
-        supports_vulkan_compiler: true,
-        vulkan: VulkanCompilationOptions {
-            supports_uniform_standard_layout: true,
-            max_spirv_version: (1, 6),
-            max_vector_size: 4,
-            push_constant_size: 256,
-            ..Default::default()
-        },
-        ..Default::default()
-    };
-    let words = SpirvCompiler.compile(builder.build(), &options)?.assembled_module;
-    Ok(fs::write(path, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?)
+    compile::write("expansions", expansions::expand)
 }
