@@ -106,17 +106,23 @@ void Bitcast(const Rewrite& rewrite) {
   rewrite.Return(IsWords(type) ? vector : module.Emit(OpBitcast, rewrite.site.type_id(), {vector}));
 }
 
+// Without the Float16 capability a half can only be stored or converted. With it, naga still
+// cannot read a cast between a word and two halves.
+bool CanCastHalves(const EmulatedModule& module) {
+  return module.Has(spv::Capability::Float16) && !module.target().is_webgpu;
+}
+
 }  // namespace
 
-// Without the Float16 capability a half can only be stored or converted, and the same goes for
-// bfloat16 and the 8-bit floats. Those go through a float, which holds them exactly.
+// Halves that cannot be cast, bfloat16 and the 8-bit floats go through a float, which holds them
+// exactly.
 Doubles Widen(const Rewrite& rewrite, uint32_t id) {
   EmulatedModule& module = rewrite.module;
   const Type& type = module.TypeOf(id);
   if (type.is_double()) return rewrite.values.Unpack(id);
   if (!type.is_float || type.width > 32)
     module.Refuse(rewrite.site, "its operand is of an unknown kind of float");
-  const bool as_half = type.IsFloat(16) && module.Has(spv::Capability::Float16);
+  const bool as_half = type.IsFloat(16) && CanCastHalves(module);
   if (!type.IsFloat(32) && !as_half) {
     id = module.Emit(OpFConvert, module.TypeLike(type, module.FloatType()), {id});
   }
@@ -136,7 +142,7 @@ uint32_t Narrow(const Rewrite& rewrite, uint32_t type_id, const Doubles& compone
     module.Refuse(rewrite.site, "it needs doubles as an unknown kind of float");
   }
   const Rounding rounding = RoundingOf(module, rewrite.site, type.width);
-  const bool through_float = type.width == 16 && !module.Has(spv::Capability::Float16);
+  const bool through_float = type.width == 16 && !CanCastHalves(module);
   const uint32_t scalar = through_float ? module.FloatType() : type.scalar;
   Ids results;
   for (const F64 x : components) {
