@@ -1,4 +1,4 @@
-add_library(spirv_fix_f64_c SHARED c_api.cpp)
+add_library(spirv_fix_f64_c SHARED c_api.cpp packages.cpp)
 set_target_properties(spirv_fix_f64_c PROPERTIES OUTPUT_NAME spirv-fix-f64
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(spirv_fix_f64_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -16,6 +16,7 @@ __all__ = [
     "Kind",
     "LayerOptions",
     "Options",
+    "add_wgsl_math",
     "check",
     "enable",
     "fix",
@@ -31,6 +32,16 @@ def fix(module: bytes | bytearray | memoryview, /, **options: Unpack[Options]) -
 def check(module: bytes | bytearray | memoryview, /, **options: Unpack[Options]) -> Checked:
     """Lists what is wrong with a binary SPIR-V module. Raises Error if it cannot be read."""
     return _c_api.check(module, options)
+
+
+def add_wgsl_math(wgsl: str, /) -> str:
+    """Lets a WGSL shader call erfc, hypot, tgamma and the rest of C's functions on f64.
+
+    The result needs the layer, which enable() turns on. Without it, those calls give NaN.
+    """
+    if not isinstance(wgsl, str):
+        raise TypeError(f"the shader must be a string of WGSL, not {type(wgsl).__name__}")
+    return _c_api.add_wgsl_math(wgsl.encode()).decode()
 
 
 def enable(**options: Unpack[LayerOptions]) -> None:

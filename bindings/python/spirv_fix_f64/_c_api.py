@@ -72,6 +72,8 @@ _library.spirv_fix_f64_free.restype = None
 _library.spirv_fix_f64_fix.restype = POINTER(_Result)
 _library.spirv_fix_f64_check.restype = POINTER(_Result)
 _library.spirv_fix_f64_layer_environment.restype = POINTER(_Result)
+_library.spirv_fix_f64_add_wgsl_math.restype = c_size_t
+_library.spirv_fix_f64_add_wgsl_math.argtypes = (c_char_p, c_size_t, c_char_p, c_size_t)
 
 
 def _text(text: bytes | None) -> str:
@@ -150,6 +152,14 @@ def fix(module: bytes | bytearray | memoryview, options: Options) -> Fixed:
 def check(module: bytes | bytearray | memoryview, options: Options) -> Checked:
     with _call("spirv_fix_f64_check", *_arguments(module, options)) as result:
         return Checked(_findings(result), _notes(result), _text(result.unvalidated) or None)
+
+
+def add_wgsl_math(source: bytes) -> bytes:
+    work = _library.spirv_fix_f64_add_wgsl_math
+    result = ctypes.create_string_buffer(work(source, len(source), None, 0))
+    if not len(source) <= work(source, len(source), result, len(result)) == len(result):
+        raise MemoryError
+    return result.raw
 
 
 def layer_environment(options: LayerOptions) -> tuple[dict[str, str], tuple[str, ...]]:

@@ -56,6 +56,7 @@ struct Api {
     fix: Work,
     check: Work,
     layer_environment: unsafe extern "C" fn(Text, *const Text) -> *const RawResult,
+    add_wgsl_math: unsafe extern "C" fn(*const u8, usize, *mut u8, usize) -> usize,
     free: unsafe extern "C" fn(*const RawResult),
     _library: Library,
 }
@@ -68,6 +69,7 @@ fn load(path: &Path) -> Result<Api, libloading::Error> {
             fix: *library.get(b"spirv_fix_f64_fix")?,
             check: *library.get(b"spirv_fix_f64_check")?,
             layer_environment: *library.get(b"spirv_fix_f64_layer_environment")?,
+            add_wgsl_math: *library.get(b"spirv_fix_f64_add_wgsl_math")?,
             free: *library.get(b"spirv_fix_f64_free")?,
             _library: library,
         })
@@ -81,6 +83,19 @@ fn api() -> Result<&'static Api, Error> {
         load(&path).map_err(|error| Error(format!("cannot load the C library: {error}")))
     });
     api.as_ref().map_err(Error::clone)
+}
+
+pub fn add_wgsl_math(source: &str) -> Result<String, Error> {
+    let work = api()?.add_wgsl_math;
+    // SAFETY: each length is that of its slice.
+    let fill = |result: &mut [u8]| unsafe {
+        work(source.as_ptr(), source.len(), result.as_mut_ptr(), result.len())
+    };
+    let mut result = vec![0; fill(&mut [])];
+    if result.len() < source.len() || fill(&mut result) != result.len() {
+        return Err(Error("out of memory".into()));
+    }
+    Ok(String::from_utf8_lossy(&result).into_owned())
 }
 
 fn c_string(bytes: &[u8]) -> Result<CString, Error> {

@@ -38,6 +38,14 @@ pub fn check(module: &[u32], options: &Options) -> Result<Checked, Error> {
     })
 }
 
+/// Lets a WGSL shader call `erfc`, `hypot`, `tgamma` and the rest of C's functions on `f64`.
+///
+/// The result needs the layer, which [`enable`] turns on. Without it, those calls give NaN.
+/// [`wgsl::translate`] has the functions by itself.
+pub fn add_wgsl_math(wgsl: &str) -> Result<String, Error> {
+    c_api::add_wgsl_math(wgsl)
+}
+
 /// Turns the Vulkan layer on for this process and its children, as `spirv-fix-f64 run` does.
 /// Call it before CubeCL, wgpu or anything else opens the GPU.
 ///

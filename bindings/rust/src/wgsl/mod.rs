@@ -13,7 +13,7 @@ mod spirv;
 mod uniform_loads;
 mod uniformity;
 
-use crate::{Error, Options, fix};
+use crate::{Error, Options, add_wgsl_math, fix};
 use naga::Module;
 use naga::back::wgsl::{WriterFlags, write_string};
 use naga::valid::Capabilities;
@@ -45,7 +45,8 @@ const WIDE: Capabilities = Capabilities::FLOAT64
     .union(Capabilities::SHADER_INT64_ATOMIC_ALL_OPS);
 
 /// Gives WGSL that computes the same with no `f64`, `i64` or `u64`. A shader that has none comes
-/// back as it is. `file_name` stands in error messages, beside the line.
+/// back as it is. It may call the functions of [`add_wgsl_math`]. `file_name` stands in error
+/// messages, beside the line.
 pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     // naga panics on some valid shaders.
     std::panic::catch_unwind(|| make_the_trip(wgsl, file_name))
@@ -54,6 +55,7 @@ pub fn translate(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
 
 fn make_the_trip(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     let text = wgsl.strip_prefix('\u{feff}').unwrap_or(wgsl).replace("\r\n", "\n");
+    let text = add_wgsl_math(&text)?;
     let source = Source::parse(&text, file_name)?;
     source.validate(Capabilities::all())?;
     if !ir::has_wide_scalars(&source.module) {
