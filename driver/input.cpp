@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "driver/findings.h"
+#include "driver/wgsl_marks.h"
 #include "ir/structure.h"
 #include "passes/recognise/opencl.h"
 
@@ -61,6 +62,10 @@ Input ReadInput(Words module, const Validator& validator, const Request& request
   }
   try {
     input.unknown = CheckStructure(input.words);
+    if (input.summary.can_have_calls && MayHaveWgslMarks(input.words)) {
+      input.words = WithWgslCalls(input.words);
+      input.summary = Summarize(input.words);
+    }
     if (input.summary.can_have_calls) input.findings = ListFindings(input.words, request);
   } catch (const std::runtime_error& error) {
     input.damage = std::string("invalid SPIR-V: ") + error.what();

@@ -129,6 +129,12 @@ bool IsKernelModule(const Module& module) {
 
 }  // namespace
 
+OpenClSpelling OpenClSpellingOf(MathFunction function) {
+  const auto* own = std::ranges::find(kInstructions, function, &Numbered::function);
+  if (own != std::end(kInstructions)) return {own->number, 0};
+  return {cl::Lgamma_r, std::ranges::find(kCodes, function, &Numbered::function)->number};
+}
+
 Instructions FindOpenClImports(const Module& module) {
   Instructions imports = module.Preamble({OpExtInstImport});
   std::erase_if(imports,

@@ -11,6 +11,14 @@ namespace spirv_fix_f64 {
 
 inline constexpr std::string_view kOpenClSet = "OpenCL.std";
 
+struct OpenClSpelling {
+  uint32_t number;
+  // The constant that follows the operand, or 0.
+  uint32_t code;
+};
+
+OpenClSpelling OpenClSpellingOf(MathFunction function);
+
 // The imports of the set. There are none in a Kernel module, whose own set it is.
 Instructions FindOpenClImports(const Module& module);
 
