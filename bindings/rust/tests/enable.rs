@@ -2,9 +2,9 @@
 
 mod support;
 
-use spirv_fix_f64::{LayerOptions, enable};
+use spirv_fix_f64::{LayerOptions, add_wgsl_math, enable};
 use std::{env, fs};
-use support::{assert_has, gpu::Gpu};
+use support::{KNOWN_VALUES, assert_has, assert_known_values, gpu::Gpu};
 
 const SHADER: &str = "
     @group(0) @binding(0) var<storage, read_write> x: array<f64>;
@@ -38,5 +38,6 @@ fn main() {
     for (found, expected) in found.into_iter().zip([e, 1.0]) {
         assert!(found.to_bits().abs_diff(expected.to_bits()) <= 1, "{found} is not {expected}");
     }
-    println!("enable: exp and log are right on {}", gpu.name);
+    assert_known_values(&gpu, &add_wgsl_math(KNOWN_VALUES).unwrap());
+    println!("enable: exp, log and the functions of C are right on {}", gpu.name);
 }

@@ -3,9 +3,9 @@
 mod support;
 
 use bytemuck::cast_slice;
-use spirv_fix_f64::wgsl::translate;
+use spirv_fix_f64::{Options, add_wgsl_math, check, fix, wgsl::translate};
 use std::sync::LazyLock;
-use support::{KEPLER, assert_has, gpu::Gpu};
+use support::{KEPLER, KNOWN_VALUES, assert_has, assert_known_values, gpu::Gpu};
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(wgpu::Features::empty()));
 
@@ -39,6 +39,79 @@ fn keeps_the_results_of_code_without_doubles() {
     for (i, (expected, found)) in expected.into_iter().zip(run(&translated)).enumerate() {
         assert_eq!(expected, found, "result {} of invocation {}", i % 128, i / 128);
     }
+}
+
+#[test]
+fn has_the_functions_of_c() {
+    assert_known_values(&GPU, &plain(KNOWN_VALUES));
+}
+
+#[test]
+fn finds_those_calls_in_spirv_whatever_the_options() {
+    let body = "x[0] = erfinv(0.5) + 1; x[1] = hypot(2, x[1]) + 1;";
+    let wgsl = format!("{X} @compute @workgroup_size(1) fn main() {{ {body} }}");
+    let module = naga::front::wgsl::parse_str(&add_wgsl_math(&wgsl).unwrap()).unwrap();
+    let mut validator =
+        naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());
+    let info = validator.validate(&module).unwrap();
+    let words = naga::back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+    let options =
+        Options { only_illegal: true, optimizer_flags: vec!["-O".into()], ..Default::default() };
+    let illegal = |words| -> Vec<String> {
+        let findings = check(words, &options).unwrap().findings.into_iter();
+        findings.filter(|found| found.is_illegal()).map(|found| found.instruction).collect()
+    };
+    assert_eq!(illegal(&words), ["OpenCL.std erfinv", "OpenCL.std hypot"]);
+    let fixed = fix(&words, &options).unwrap();
+    assert!(fixed.changed && illegal(&fixed.words).is_empty());
+}
+
+#[test]
+fn leaves_a_shader_its_own_function_of_such_a_name() {
+    let floats = "@fragment fn main() { _ = log10(2.0); } fn log10(a: f32) -> f32 { return a; }";
+    assert_eq!(plain(floats), floats);
+    let wgsl = plain(&format!(
+        "{X} @compute @workgroup_size(1) fn main() {{ x[0] = erf(x[0]); x[1] = log10(x[1]); }}
+        // fn log10(a: f64) -> f64
+        fn /* mine */ erf(a: f64) -> f64 {{ return a + 1; }}"
+    ));
+    let found: Vec<f64> = GPU.compute(&wgsl, "main", &[], &[cast_slice(&[5.0, 100.0])], 1);
+    assert_eq!(found, [6.0, 2.0]);
+}
+
+#[test]
+fn says_what_a_function_of_c_takes() {
+    for (call, cause) in [
+        ("erf(1f)", "erf_takes_f64"),
+        ("erf(1u)", "erf_takes_f64"),
+        ("erf()", "erf_takes_one_argument"),
+        ("erf(x[0], x[1])", "erf_takes_one_argument"),
+        ("hypot(x[0],)", "hypot_takes_two_arguments"),
+        ("hypot(vec2(x[0]), vec3(x[0]))", "hypot_takes_f64"),
+        ("erf(x[0]", "erf(x[0]"),
+    ] {
+        let entry = format!("@compute @workgroup_size(1) fn f() {{\n_ = {call};\n}}");
+        let message = refusal(&format!("{X}{entry}"));
+        assert_has(&message, cause);
+        assert_has(&message, "\n3 │");
+    }
+}
+
+#[test]
+#[ignore = "needs a device with f16, such as lavapipe"]
+fn converts_between_halves_and_doubles() {
+    let wgsl = plain(&format!(
+        "enable f16; {X} @compute @workgroup_size(1) fn main() {{
+            x[0] = f64(f16(x[0]));
+            let pair = vec2<f64>(vec2<f16>(vec2(x[1], x[2])));
+            x[1] = pair.x; x[2] = pair.y;
+        }}"
+    ));
+    // Through a float, the first would become a tie, and then 1.
+    let inputs = [1.0 + 0.5f64.powi(11) + 0.5f64.powi(40), -0.1, 65519.0];
+    let expected = [1.0 + 0.5f64.powi(10), -0.0999755859375, 65504.0];
+    let gpu = Gpu::open(wgpu::Features::SHADER_F16);
+    assert_eq!(gpu.compute::<f64>(&wgsl, "main", &[], &[cast_slice(&inputs)], 1), expected);
 }
 
 #[test]

@@ -29,6 +29,21 @@ pub fn run(program: &str, arguments: &[&str], input: &[u8]) -> Output {
     child.wait_with_output().unwrap()
 }
 
+pub const KNOWN_VALUES: &str = include_str!("../../../known_values.wgsl");
+
+/// `wgsl` is made from [`KNOWN_VALUES`].
+pub fn assert_known_values(gpu: &gpu::Gpu, wgsl: &str) {
+    let mut data = [0.0f64; 128];
+    data[0] = 1.0;
+    let data: Vec<f64> = gpu.compute(wgsl, "main", &[], &[bytemuck::cast_slice(&data)], 1);
+    let calls: Vec<_> =
+        KNOWN_VALUES.lines().filter(|line| line.starts_with("    expect(")).collect();
+    assert_eq!(data[1], calls.len() as f64);
+    for (call, pair) in calls.into_iter().zip(data[2..].chunks(2)) {
+        assert!(pair[0].to_bits().abs_diff(pair[1].to_bits()) <= 1, "{call} gives {:e}", pair[0]);
+    }
+}
+
 #[track_caller]
 pub fn assert_has(text: impl ToString, part: &str) {
     let text = text.to_string();
