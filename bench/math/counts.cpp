@@ -49,7 +49,7 @@ void AddStatistics(Table& table, const test::Spirv& kernel) {
 void Run(const std::vector<std::string>& names) {
   Table functions, kernels, statistics;
   for (const Workload& workload : SelectWorkloads(names)) {
-    if (workload.kind == Workload::Kind::kReference || workload.kind == Workload::Kind::kLegal)
+    if (workload.kind != Workload::Kind::kFunction && workload.kind != Workload::Kind::kWholeKernel)
       continue;
     const test::Spirv kernel = FixedKernel(workload.name + "_once");
     Table& counts = workload.kind == Workload::Kind::kFunction ? functions : kernels;

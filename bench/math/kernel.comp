@@ -5,7 +5,7 @@
 #include "spirv-fix-f64/math.glsl"
 
 #define atan2 atan
-#define hypot(x, y) length(dvec2(x, y))
+#define LENGTH(x, y) length(dvec2(x, y))
 #define OUT
 #define HELPER
 #define WORKLOAD(name) double workload_##name(const double x, const double y)

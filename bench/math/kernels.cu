@@ -34,6 +34,9 @@ static std::map<std::string, Kernel> kernels;
       (kernels[#name "_once"] = name##_once, kernels[#name "_loop"] = name##_loop, \
        kernels[#name "_still"] = name##_still, true);                              \
   HELPER double workload_##name(const double x, const double y)
+#define LENGTH hypot
+// CUDA has none.
+#define tanpi(x) (sinpi(x) / cospi(x))
 #define inversesqrt rsqrt
 #define mod(x, y) fmod(x, y)
 #define roundEven rint

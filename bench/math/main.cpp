@@ -90,9 +90,9 @@ int main(int argc, char** argv) try {
   spirv_fix_f64::bench::Settings settings;
   CLI::App app("Times the output of spirv-fix-f64 beside CUDA. Exits 1 if a result is wrong.");
   app.option_defaults()->always_capture_default();
-  app.add_option(
-      "names", settings.names,
-      "Such as sin or watt; also 'functions', 'kernels', 'legal', 'everyday' and 'sweep'");
+  app.add_option("names", settings.names,
+                 "Such as sin or watt; also 'functions', 'special', 'others', 'kernels', 'legal', "
+                 "'everyday' and 'sweep'");
   app.add_option("--tsv", settings.tsv, "Also write every figure to this file");
   app.add_option("--write", settings.write, "Only write the fixed kernels to this folder");
   app.add_option("--variant", settings.variants, "Also time the kernels in a folder from --write")

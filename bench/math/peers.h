@@ -22,11 +22,11 @@ inline const std::map<std::string, PeerCounts> kPeers = {
     {"atanh", {64, 84, 136}}, {"exp", {15, 18, 19}},      {"exp2", {16, 19, 19}},
     {"log", {30, 31, 76}},    {"log2", {32, 33, 67}},     {"pow", {86, 101, 155}}};
 
-// PeerCounts::cuda_executed of the whole kernels, for one call.
-inline const std::map<std::string, double> kCudaExecutedInKernels = {{"watt", 95},
-                                                                     {"box_muller", 74},
-                                                                     {"black_scholes", 133},
-                                                                     {"haversine", 127},
-                                                                     {"fft_twiddles", 37}};
+// PeerCounts::cuda_executed of the whole kernels, for one call, and of the special functions.
+inline const std::map<std::string, double> kCudaExecuted = {
+    {"watt", 95},         {"box_muller", 74},   {"black_scholes", 133}, {"haversine", 127},
+    {"fft_twiddles", 37}, {"erfc", 62},         {"erfinv", 48.3},       {"erfcinv", 52.3},
+    {"normcdf", 72},      {"normcdfinv", 57.2}, {"cbrt", 13},           {"hypot", 15},
+    {"tgamma", 140},      {"lgamma", 136.6}};
 
 }  // namespace spirv_fix_f64::bench

@@ -51,7 +51,7 @@ void MeasureDifferences(Heat& heat) {
 
 void MeasureUlp(Heat& heat, const Fractions& fractions, size_t samples) {
   const Workload& workload = *heat.workload;
-  if (heat.is_loop || workload.kind != Workload::Kind::kFunction) return;
+  if (heat.is_loop || !workload.is_function()) return;
   std::string instruction = workload.name;
   instruction[0] = static_cast<char>(std::toupper(instruction[0]));
   for (size_t i = 0; i < samples; ++i) {

@@ -29,7 +29,7 @@ class Report {
     Table table;
     for (const Heat& heat : heats_) {
       if (heat.workload->kind != kind || heat.range != range || !heat.is_loop) continue;
-      table.Text(kind == kFunction ? "Function" : "Kernel", heat.workload->name);
+      table.Text(heat.workload->is_function() ? "Function" : "Kernel", heat.workload->name);
       fill(table, heat);
       table.EndRow();
     }
@@ -101,16 +101,15 @@ void PrintMarkdown(std::ostream& out, const std::vector<Contestant>& contestants
     report.AddCosts(table, report.OneCall(heat), "one call");
     report.AddCosts(table, heat, "loop");
   };
-  for (size_t range = 0; range < kRangeNames.size(); ++range) {
-    report.Rows(kFunction, range, loop)
-        .Print(out, std::string("Functions in a loop, ") + kRangeNames[range] + " range");
+  for (const auto& [kind, name, title] : kGroupsOfWorkloads) {
+    const std::string heading = title;
+    for (size_t range = 0; range < kRangeNames.size(); ++range) {
+      report.Rows(kind, range, loop)
+          .Print(out, heading + " in a loop, " + kRangeNames[range] + " range");
+    }
+    report.Rows(kind, 0, one_call).Print(out, heading + ", one call a thread");
   }
-  report.Rows(kFunction, 0, one_call).Print(out, "Functions, one call a thread");
-  report.Rows(kWholeKernel, 0, loop).Print(out, "Whole kernels in a loop");
-  report.Rows(kWholeKernel, 0, one_call).Print(out, "Whole kernels, one call a thread");
   report.Rows(kWholeKernel, 0, costs).Print(out, "Module size and pipeline compile time");
-  report.Rows(kLegal, 0, loop).Print(out, "Legal instructions in a loop");
-  report.Rows(kLegal, 0, one_call).Print(out, "Legal instructions, one call a thread");
   report.Rows(kReference, 0, loop).Print(out, "For reference, in a loop");
   report.Rows(kReference, 0, one_call).Print(out, "For reference, one call a thread");
 }
@@ -136,7 +135,9 @@ bool PrintFaults(std::ostream& out, const std::vector<Contestant>& contestants,
   bool found = false;
   for (const Heat& heat : heats) {
     // Compilers may merge a loop's steps of x, which matters near a pole and where x is huge.
-    const bool is_sensitive = heat.workload->name == "tan" || heat.workload->name == "huge_sin";
+    const std::string& workload = heat.workload->name;
+    const bool is_sensitive = workload == "tan" || workload == "tanpi" ||
+                              workload.ends_with("gamma") || workload == "huge_sin";
     const double tolerance = heat.is_loop && is_sensitive ? 1e-3 : 1e-9;
     ForEachScore(contestants, heat, [&](const std::string& name, const Score& score) {
       const bool is_inaccurate = name != kPeerName && score.worst_ulp >= 1.0;

@@ -77,10 +77,10 @@ Speeds ReadSpeeds(const std::string& path) {
 }
 
 void AddModel(Table& table, const Workload& workload, const std::map<std::string, double>& speeds) {
-  const bool is_function = workload.kind == Workload::Kind::kFunction;
-  const double loop = is_function ? 0 : kDoublesOfLoop;
-  const double cuda = loop + (is_function ? kPeers.at(workload.name).cuda_executed
-                                          : kCudaExecutedInKernels.at(workload.name));
+  const double loop = workload.is_function() ? 0 : kDoublesOfLoop;
+  const double cuda =
+      loop + (workload.kind == Workload::Kind::kFunction ? kPeers.at(workload.name).cuda_executed
+                                                         : kCudaExecuted.at(workload.name));
   const double ours = loop + ProfileFor(workload, For("nvidia", false)).executed;
   table.Number("CUDA, doubles", cuda, "%.3g", kMean);
   table.Number("generic / CUDA", cuda / (loop + ProfileFor(workload, {}).executed), "%.2f", kMean);
@@ -94,16 +94,14 @@ void AddModel(Table& table, const Workload& workload, const std::map<std::string
 
 void Run(const std::vector<std::string>& names, const Speeds& speeds) {
   using enum Workload::Kind;
-  for (const auto& [kind, heading] : {std::pair(kFunction, "Functions"),
-                                      {kWholeKernel, "Whole kernels"},
-                                      {kLegal, "Legal instructions"}}) {
+  for (const auto& [kind, name, heading] : kGroupsOfWorkloads) {
     Table amd, model;
     for (const Workload& workload : SelectWorkloads(names)) {
       if (workload.kind != kind) continue;
       amd.Text("Name", workload.name);
       AddAmdCosts(amd, workload);
       amd.EndRow();
-      if (kind == kLegal || !speeds.contains(workload.name)) continue;
+      if (kind == kLegal || kind == kOther || !speeds.contains(workload.name)) continue;
       model.Text("Name", workload.name);
       AddModel(model, workload, speeds.at(workload.name));
       model.EndRow();
@@ -120,7 +118,9 @@ int main(int argc, char** argv) try {
   std::vector<std::string> names;
   std::string speeds;
   CLI::App app("Estimates the speed of spirv-fix-f64's output on cards with slow doubles.");
-  app.add_option("names", names, "Such as sin or watt; also 'functions', 'kernels' and 'legal'");
+  app.add_option(
+      "names", names,
+      "Such as sin or watt; also 'functions', 'special', 'others', 'kernels' and 'legal'");
   app.add_option("--speeds", speeds, "The --tsv of bench-math --device nvidia on an H100")
       ->check(CLI::ExistingFile);
   CLI11_PARSE(app, argc, argv);

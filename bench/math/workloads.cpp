@@ -28,6 +28,7 @@ constexpr Range kNearOne = {0.9, 1.1};
 constexpr Range kOrdinary = {0.5, 20};
 constexpr Range kUniform = {1e-9, 0.999};
 const std::vector<Range> kAngles = {Within(20), kSmall, kNearOne, Within(1e5), kModerate};
+const std::vector<Range> kAnySize = {Within(20), kSmall, kNearOne, Within(1e15), kModerate};
 const std::vector<Range> kSines = {Within(0.999), kSmall, {0.9, 0.999}, {-0.999, -0.5}, kModerate};
 const std::vector<Range> kHyperbolic = {Within(5), kSmall, kNearOne, Within(700), kModerate};
 const std::vector<Range> kPositive = {
@@ -78,6 +79,27 @@ const std::vector<Workload> kWorkloads = {
     {kFunction,
      "pow",
      {Exponents(-10, 10), Exponents(-20, -10), kNearOne, Exponents(10, 40), {0.01, 0.5}}},
+    {kSpecial, "erfc", {Within(5), kSmall, kNearOne, {5, 26}, kModerate}},
+    {kSpecial, "erfinv", kSines},
+    {kSpecial, "erfcinv", {{0.001, 1.999}, {1e-9, 5e-4}, kNearOne, {1.5, 1.999}, {0.5, 1.5}}},
+    {kSpecial, "normcdf", {Within(5), kSmall, kNearOne, {-37, -5}, kModerate}},
+    {kSpecial,
+     "normcdfinv",
+     {{0.0005, 0.9995}, {1e-9, 2e-4}, {0.9, 0.999}, {0.75, 0.999}, {0.25, 0.75}}},
+    {kSpecial, "cbrt", kAnySize},
+    {kSpecial, "hypot", kAnySize},
+    {kSpecial, "tgamma", {{0.1, 20}, {0.001, 0.01}, kNearOne, {20, 165}, {-20, 0}}},
+    {kSpecial, "lgamma", {{0.1, 20}, {0.001, 0.01}, kNearOne, {20, 1e5}, {-20, 0}}},
+    {kOther, "log1p", {{-0.9, 10}}},
+    {kOther, "expm1", {Within(5)}},
+    {kOther, "log10", {{0.01, 100}}},
+    {kOther, "exp10", {Within(10)}},
+    {kOther, "sinpi", {Within(20)}},
+    {kOther, "cospi", {Within(20)}},
+    {kOther, "tanpi", {Within(20)}},
+    {kOther, "erf", {Within(3)}},
+    {kOther, "fmod", {Within(20)}},
+    {kOther, "remainder", {Within(20)}},
     {kWholeKernel, "watt", {kUniform}, kUniform},
     {kWholeKernel, "box_muller", {kUniform}, kUniform},
     {kWholeKernel, "black_scholes", {{50, 200}}, {0.25, 10}},
@@ -86,9 +108,8 @@ const std::vector<Workload> kWorkloads = {
 };
 
 bool IsNamedBy(const Workload& workload, const std::string& name) {
-  return name == workload.name || (name == "functions" && workload.kind == kFunction) ||
-         (name == "kernels" && workload.kind == kWholeKernel) ||
-         (name == "legal" && workload.kind == kLegal);
+  const auto group = std::ranges::find(kGroupsOfWorkloads, workload.kind, &Group::kind);
+  return name == workload.name || (group != kGroupsOfWorkloads.end() && name == group->name);
 }
 
 }  // namespace

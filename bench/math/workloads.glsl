@@ -22,7 +22,7 @@ WORKLOAD(through_float) { return double(float(x)); }
 WORKLOAD(through_int) { return double(int(x)); }
 WORKLOAD(min) { return min(x, y); }
 WORKLOAD(compare) { return x < y ? x : 2 * y; }
-WORKLOAD(length) { return hypot(x, y); }
+WORKLOAD(length) { return LENGTH(x, y); }
 WORKLOAD(polynomial) { return ((x * y + 3) * x + y) * x + x * y - 5; }
 
 WORKLOAD(sin) { return sin(x); }
@@ -43,6 +43,26 @@ WORKLOAD(exp2) { return exp2(x); }
 WORKLOAD(log) { return log(x); }
 WORKLOAD(log2) { return log2(x); }
 WORKLOAD(pow) { return pow(x, y); }
+
+WORKLOAD(erfc) { return erfc(x); }
+WORKLOAD(erfinv) { return erfinv(x); }
+WORKLOAD(erfcinv) { return erfcinv(x); }
+WORKLOAD(normcdf) { return normcdf(x); }
+WORKLOAD(normcdfinv) { return normcdfinv(x); }
+WORKLOAD(cbrt) { return cbrt(x); }
+WORKLOAD(hypot) { return hypot(x, y); }
+WORKLOAD(tgamma) { return tgamma(x); }
+WORKLOAD(lgamma) { return lgamma(x); }
+WORKLOAD(log1p) { return log1p(x); }
+WORKLOAD(expm1) { return expm1(x); }
+WORKLOAD(log10) { return log10(x); }
+WORKLOAD(exp10) { return exp10(x); }
+WORKLOAD(sinpi) { return sinpi(x); }
+WORKLOAD(cospi) { return cospi(x); }
+WORKLOAD(tanpi) { return tanpi(x); }
+WORKLOAD(erf) { return erf(x); }
+WORKLOAD(fmod) { return fmod(x, y); }
+WORKLOAD(remainder) { return remainder(x, y); }
 
 #define PI 3.141592653589793lf
 

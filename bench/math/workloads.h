@@ -31,7 +31,9 @@ struct Range {
 inline constexpr std::array kRangeNames = {"headline", "small", "near 1", "large", "moderate"};
 
 struct Workload {
-  enum class Kind { kReference, kLegal, kFunction, kWholeKernel };
+  // kFunction is GLSL's, kSpecial the error and gamma functions and the roots, and kOther the rest
+  // of C's.
+  enum class Kind { kReference, kLegal, kFunction, kSpecial, kOther, kWholeKernel };
 
   Kind kind;
   std::string name;
@@ -39,9 +41,25 @@ struct Workload {
   Range y = {-20, 20};
   // Of x, for the arguments that all functions share.
   Range domain = {-HUGE_VAL, HUGE_VAL};
+
+  bool is_function() const { return kind >= Kind::kFunction && kind <= Kind::kOther; }
 };
 
-// Those named, where "legal", "functions" and "kernels" name a kind. No name selects all.
+// The name that selects a kind, and the heading of its tables.
+struct Group {
+  Workload::Kind kind;
+  const char* name;
+  const char* heading;
+};
+
+inline constexpr std::array<Group, 5> kGroupsOfWorkloads = {
+    {{Workload::Kind::kFunction, "functions", "Functions"},
+     {Workload::Kind::kSpecial, "special", "Special functions"},
+     {Workload::Kind::kOther, "others", "Other functions of C"},
+     {Workload::Kind::kWholeKernel, "kernels", "Whole kernels"},
+     {Workload::Kind::kLegal, "legal", "Legal instructions"}}};
+
+// Those named, where the name of a group stands for all of it. No name selects all.
 std::vector<Workload> SelectWorkloads(std::span<const std::string> names);
 
 // As glslang made them, by name: "sin_loop", "sin_still", "sin_once".
