@@ -1,78 +1,89 @@
-// erfc and normcdf. One formula serves the whole tail, so lanes never part.
+// erfc and normcdf.
 #pragma once
-
-#include <tuple>
 
 #include "numerics/math/basic_estimates.h"
 #include "numerics/math/precise_exp.h"
 
 namespace spirv_fix_f64 {
 
-// The area under a bell curve from a on is w e^(P(w - centre) - spread a^2), w = 8 / (a + shift).
-struct Bell {
+// For a under `end`, the area under a bell curve from a on is w e^(P(w - centre) - a^2), with
+// w = 8 / (a + shift). The normal distribution has half of that square.
+struct Stretch {
   const GridSeries& series;
-  double shift;
   double centre;
-  double spread;
-  double whole_area;
-  // The area is a normal number below the first, and rounds to zero from the second on.
-  double usual_limit;
-  double zero_limit;
+  double end;
 };
 
-inline constexpr Bell kErfcBell = {kErfcTail, 2.5, 1.75, 1, 2, 26.5, 27.25};
-inline constexpr Bell kNormalBell = {kNormalTail, 3.5, 1.25, 0.5, 1, 37.5, 38.5};
+// Past the body, the whole area less this one rounds to the whole. Past the tail, it rounds to
+// zero.
+struct Bell {
+  Stretch body;
+  Stretch tail;
+  double shift;
+  bool is_halved;
+  double whole_area;
+};
+
+inline constexpr Bell kErfcBell = {
+    {kErfcBody, 5.0 / 2, 6}, {kErfcTail, 5.0 / 8, 27.25}, 2, false, 2};
+inline constexpr Bell kNormalBell = {
+    {kNormalBody, 27.0 / 16, 8.5}, {kNormalTail, 7.0 / 16, 38.5}, 3, true, 1};
 
 // The heads of a, w, P and the exponential are on grids, so the sums and products of heads are
-// exact. Error, near a = 0: 0.02 from the fits, 0.19 from the two series, 0.5 from the last
-// rounding; 0.71 in all.
+// exact. ERRA
 template <Real F>
-Scaled<F> AreaBeyond(F magnitude, const Bell& bell) {
-  const double grid = bell.series.grid;
+Scaled<F> AreaBeyond(F magnitude, const Bell& bell, const Stretch& stretch) {
+  const double grid = stretch.series.grid;
   const OnGrid<F> a = PutOnGrid(magnitude, grid);
   const F d = magnitude + bell.shift;
   const F seed = ReciprocalSeed(d);
   const F w_head = Snap(seed, 8.0, grid);
-  const F residual = fma(-w_head, a.tail, fma(-w_head, a.head + bell.shift, 8.0));
+  const F residual = FusesFma<F>() ? fma(-w_head, magnitude, fma(-w_head, bell.shift, 8.0))
+                                   : fma(-w_head, a.tail, fma(-w_head, a.head + bell.shift, 8.0));
   const F w_tail = residual * basic::Reciprocal(d, seed);
-  const F u = w_head - bell.centre;
-  const Split<F> p = Polynomial<F>({u, w_tail, u + w_tail}, bell.series);
-  const auto spread = [&](F x) { return bell.spread == 1 ? x : x * bell.spread; };
-  const auto [e, k] = PreciseExp<F>(
-      {fma(-spread(a.head), a.head, p.head), fma(-spread(a.tail), a.head + magnitude, p.tail)});
+  const F u = w_head - stretch.centre;
+  const Split<F> p = Polynomial<F>({u, w_tail, u + w_tail}, stretch.series);
+  const Split<F> power = !bell.is_halved ? Split<F>{fma(-a.head, a.head, p.head),
+                                                    fma(-a.tail, a.head + magnitude, p.tail)}
+                                         : Split<F>{fma(a.head * -0.5, a.head, p.head),
+                                                    fma(-a.tail, fma(a.tail, 0.5, a.head), p.tail)};
+  const auto [e, k] = PreciseExp(power);
   return {fma(w_head, e.head, fma(w_head + w_tail, e.tail, w_tail * e.head)), k};
 }
 
-// Where the area may underflow, or x is NaN.
-template <Real F, const Bell& bell>
-F AreaAtEnds(Exponential<F> area) {
-  const F far = Override(Denormalize(area.power), MagnitudeIsAtLeast(area.x, bell.zero_limit), 0);
-  return KeepNan(area.x, Override(far, IsNegative(area.x), HighWordOf(bell.whole_area)));
+// Here and below, the area is that beyond x, or that before it if bit 31 of `flip` is set.
+template <Real F, const Bell& bell, uint32_t flip>
+F AreaInTail(F x) {
+  const auto is_whole = Signed(HighWord(x) ^ flip) < 0;
+  return If(
+      is_whole || MagnitudeIsAtLeast(x, bell.tail.end),
+      [&] { return KeepNan(x, Override<F>(0.0, is_whole, HighWordOf(bell.whole_area))); },
+      [&] { return Denormalize(AreaBeyond(Abs(x), bell, bell.tail)); });
 }
 
-// For a negative x the area is taken from the whole. That halves the last rounding and adds
-// another, for 0.96 in all.
-template <Real F, const Bell& bell>
-F AreaInRange(Exponential<F> area) {
-  const auto high = HighWord(area.x);
-  return FromHighWord<F>(SignMask(high) & HighWordOf(bell.whole_area)) +
-         FlipSign(ExpInRange(area), high);
+// More than half of the area is the whole less the rest. ERRB
+template <Real F, const Bell& bell, uint32_t flip>
+F AreaInBody(F x) {
+  const auto sign = HighWord(x) ^ flip;
+  const auto [mantissa, exponent] = AreaBeyond(Abs(x), bell, bell.body);
+  return FlipSign(Scale(mantissa, exponent), sign) +
+         FromHighWord<F>(SignMask(sign) & HighWordOf(bell.whole_area));
 }
 
-template <Real F, const Bell& bell>
-F AreaFrom(F x) {
-  return Either<AreaAtEnds<F, bell>, AreaInRange<F, bell>>(
-      MagnitudeIsAtLeast(x, bell.usual_limit), Exponential<F>{x, AreaBeyond(Abs(x), bell)});
+template <Real F, const Bell& bell, uint32_t flip>
+F Area(F x) {
+  return Either<AreaInTail<F, bell, flip>, AreaInBody<F, bell, flip>>(
+      MagnitudeIsAtLeast(x, bell.body.end), x);
 }
 
 template <Real F>
 F Erfc(F x) {
-  return AreaFrom<F, kErfcBell>(x);
+  return Area<F, kErfcBell, 0>(x);
 }
 
 template <Real F>
 F Normcdf(F x) {
-  return AreaFrom<F, kNormalBell>(FlipSign(x, kSignBit));
+  return Area<F, kNormalBell, kSignBit>(x);
 }
 
 }  // namespace spirv_fix_f64

@@ -1,5 +1,5 @@
-// erfinv, erfcinv and normcdfinv, as series in log(1 - x^2). That variable is from Giles,
-// "Approximating the erfinv function", 2011.
+// erfinv, erfcinv and normcdfinv. Giles, in "Approximating the erfinv function", 2011, has them as
+// series in log(1 - x^2). In the centre an eighth root serves nearly as well, and costs half.
 #pragma once
 
 #include "numerics/math/angle_units.h"
@@ -13,46 +13,37 @@ namespace spirv_fix_f64 {
 // The centre ends this far from +-1. One in 1,000 uniform numbers lies beyond.
 inline constexpr double kInverseErfGap = 0x1p-10;
 
-// log(2^k (1 + f)) / 2 + offset, within 2^-56, for 1 + f within a factor of sqrt(2) of 1.
+// x P(t - 51/32) with t = (c - a^2)^(-1/8), where c - a^2 is 1 - x^2. With an estimate h of 13 bits
+// and e = 1 - h^8 (c - a^2), t is h (1 - e)^(-1/8).
 template <Real F>
-Split<F> HalfLogOnGrid(Int<F> k, F f, double offset, double grid) {
-  const F d = f + 2.0;
-  const F seed = ReciprocalSeed(d);
-  const F q = Snap(f, seed, grid);
-  const F low = fma(-q, f, fma(q, -2.0, f)) * basic::Reciprocal(d, seed);
-  const F real_k = FromInt(Tag<F>(), k);
-  return {fma(real_k, kLn2OnGridHead / 2, q + offset),
-          fma(real_k, kLn2OnGridTail / 2, SmallAtanh<F>({q, low}).tail)};
+Split<F> InverseErfRatio(F a, F c, const GridSeries& series) {
+  const Split<F> q =
+      FusesFma<F>() ? Split<F>{fma(-a, a, c), 0.0} : ExactSum<F>({c, 0.0}, ExactProduct(-a, a));
+  auto root = RoughFloat(FusesFma<F>() ? q.head : q.head + q.tail);
+  for (int i = 0; i < 3; ++i) root = root.template Apply<Op::kInverseSqrt>();
+  const F h = FromHighWord<F>(HighWordWithBits(root, 13));
+  const F square = h * h;
+  const F fourth = square * square;
+  const auto [head, tail] = ExactProduct(fourth, q.head);
+  const F e = fma(-fourth, FusesFma<F>() ? tail : fma(fourth, q.tail, tail),
+                  ProductPlusOpposite<F>(-fourth, head, 1.0));
+  const F step = h * e * Polynomial(e, kEighthRoot);
+  const F u = h - 51.0 / 32;
+  return Polynomial<F>({u, step, u + step}, series);
 }
 
-// erfinv(x) / x or its multiple, where `excess(k)` is 2^-k (1 - x^2) - 1.
-template <Real F, class Excess>
-Split<F> InverseErfRatio(F x, const GridSeries& series, Excess excess) {
-  const auto k = NearestExponent(fma(-x, x, 1.0));
-  const auto [head, tail] = HalfLogOnGrid(k, excess(k), 25.0 / 16, series.grid);
-  return Polynomial<F>({head, tail, head + tail}, series);
-}
-
-// Error, near x = 0.52: 0.02 from the fits, 0.12 from the logarithm, 0.07 from the series, 0.5 from
-// the last rounding; 0.71 in all.
+// ERRINV
 template <Real F>
 F CentralErfinv(F x) {
-  const F a = WithoutSign(x);
-  const auto [head, tail] = InverseErfRatio(a, kErfinvCentre, [&](Int<F> k) {
-    return ProductPlusOpposite(-Scale(a, -k), a, PowerOfTwo<F>(-k) - 1.0);
-  });
-  return FlipSign(ProductPlusSmall(a, head, a * tail), HighWord(x));
+  const auto [head, tail] = InverseErfRatio<F>(x, 1.0, kErfinvCentre);
+  return ProductPlusSmall(x, head, x * tail);
 }
 
 // Of x = +-(1 - y), so that 1 - x^2 = 2y - y^2.
-// Error, for normcdfinv near 1/2: 0.06 from the fits, 0.25 from the series, 0.5 from the last
-// rounding; 0.81 in all.
+// ERRCINV
 template <Real F>
 F CentralOfComplement(F y, Split<F> x, const GridSeries& series) {
-  const auto [head, tail] = InverseErfRatio(x.head, series, [&](Int<F> k) {
-    const F scaled = Scale(y, -k);
-    return ProductPlusOpposite(-scaled, y, fma(scaled, 2.0, -1.0));
-  });
+  const auto [head, tail] = InverseErfRatio(y, y + y, series);
   return ProductPlusSmall(x.head, head, fma(x.head, tail, x.tail * head));
 }
 
@@ -64,7 +55,7 @@ F CentralErfcinv(F y) {
 
 template <Real F>
 F CentralNormcdfinv(F p) {
-  const F y = Scale(p, 1);
+  const F y = p + p;
   const F x = y - 1.0;
   return CentralOfComplement<F>(y, {x, y - (x + 1.0)}, kNormcdfinvCentre);
 }
@@ -79,10 +70,12 @@ F InverseTail(F gap, int variance, const Series& series) {
   const auto k = NearestExponent(mantissa * (2.0 - y));
   const F scaled = Scale(mantissa, -k);
   const F f = fma(-scaled, y, fma(scaled, 2.0, -1.0));
-  const auto [head, tail] = HalfLogOnGrid(k + exponent + (variance - 1), f, 0, kErfinvCentre.grid);
+  const Logarithm<F> log = ReducedLogarithm(k + exponent + (variance - 1), f, f + 2.0, kAtanh);
+  const F head = fma(log.k, kLn2Head / 2, log.atanh.head);
+  const F tail = fma(log.k, kLn2Tail / 2, log.atanh.tail);
   const F factor = -2.0 * variance;
-  const Split<F> s = Root((head + tail) * factor, [&, log = Split<F>{head, tail}](F root) {
-    return fma(log.tail, factor, fma(log.head, factor, -(root * root)));
+  const Split<F> s = Root((head + tail) * factor, [&](F root) {
+    return fma(tail, factor, fma(head, factor, -(root * root)));
   });
   const F whole = s.head + s.tail;
   const auto [rough, step, slope] = basic::EstimateInverseRoot(whole);
@@ -117,7 +110,8 @@ F OuterNormcdfinv(F p) {
 
 template <Real F>
 F Erfinv(F x) {
-  return Either<OuterErfinv<F>, CentralErfinv<F>>(IsTinyOrAtLeast(x, 1 - kInverseErfGap), x);
+  return Either<OuterErfinv<F>, CentralErfinv<F>>(MagnitudeIsOutside(x, kTiny, 1 - kInverseErfGap),
+                                                  x);
 }
 
 template <Real F>

@@ -1,7 +1,6 @@
-// lgamma and tgamma. Both come from log|tgamma x| as a head and a tail, on pow's logarithm.
+// lgamma and tgamma. But for tgamma of a small x, both come from log|tgamma x| as a head and a
+// tail, on pow's logarithm.
 #pragma once
-
-#include <tuple>
 
 #include "numerics/math/basic_estimates.h"
 #include "numerics/math/exact.h"
@@ -35,9 +34,7 @@ Split<F> SmallLgamma(F a, Bool<F> is_low) {
 
 // lgamma a = a (log a - 1) + (log(2 pi) - log a) / 2 + P(1/a^2) / a.
 template <Real F>
-Split<F> LargeLgamma(F any, Split<F> half_log) {
-  const auto high = HighWord(any);
-  const F a = WithHighWord(any, Min(high, (high & kFractionMask) | HighWordOf(kHugeGamma)));
+Split<F> LargeLgamma(F a, Split<F> half_log) {
   const F w = basic::Reciprocal(a, ReciprocalSeed(a));
   const auto [head, tail] = ExactProduct(a, fma(half_log.head, 2.0, -1.0));
   return OrderedSum<F>(
@@ -67,25 +64,25 @@ Split<F> Reflected(F a, Split<F> lgamma_of_next) {
 
 // Right for a finite x that is no pole, but from kHugeGamma on its exponent is too low.
 template <Real F>
-Split<F> LogOfGamma(F x) {
-  const F a = WithoutSign(x);
+Split<F> LogOfAnyGamma(F x) {
+  const auto high = Magnitude(x);
+  const F a = WithHighWord(x, Min(high, (high & kFractionMask) | HighWordOf(kHugeGamma)));
   const auto is_low = !MagnitudeIsAtLeast(x, kGammaSeriesLow);
-  const auto is_large = MagnitudeIsAtLeast(x, kGammaSeriesHigh);
-  const Split<F> half_log = If(
-      IsOutside(x, kGammaSeriesLow, kGammaSeriesHigh), [&] { return PreciseHalfLogOfAny(x); },
-      [&] { return Unspecified<Split<F>>(x); });
+  const Split<F> half_log = PreciseHalfLogOfAny(x);
   // Of a, or of a + 1 if that is low.
   const Split<F> lgamma = If(
-      is_large, [&] { return LargeLgamma(a, half_log); }, [&] { return SmallLgamma(a, is_low); });
-  const auto of_negative = [&] {
-    return Reflected(a, Select(is_low, lgamma, ExactSum(lgamma, Multiple(half_log, 2))));
-  };
-  const auto of_low = [&] { return OrderedSum(Multiple(half_log, -2), lgamma); };
-  return If(IsNegative(x), of_negative, [&] { return If(is_low, of_low, [&] { return lgamma; }); });
+      MagnitudeIsAtLeast(x, kGammaSeriesHigh), [&] { return LargeLgamma(a, half_log); },
+      [&] { return SmallLgamma(a, is_low); });
+  // Of a, or for a negative x of a + 1.
+  const F factor = Override<F>(SelectShort<F>(is_low, -2.0, 2.0), is_low == IsNegative(x), 0);
+  const Split<F> direct = ExactSum<F>(lgamma, {half_log.head * factor, half_log.tail * factor});
+  return If(IsNegative(x), [&] { return Reflected(a, direct); }, [&] { return direct; });
 }
 
 template <Real F>
-F LgammaRare(F x, F result) {
+F LgammaRare(F x) {
+  const auto [head, tail] = LogOfAnyGamma(x);
+  const F result = head + tail;
   const auto rescaled = [&] {
     const auto [mantissa, exponent] = Normalize(result);
     const auto lost = Signed(Magnitude(x) >> kExponentShift) - (kExponentBias + kHugeGammaExponent);
@@ -94,35 +91,81 @@ F LgammaRare(F x, F result) {
   return LgammaSpecial(x, If(MagnitudeIsAtLeast(x, kHugeGamma), rescaled, [&] { return result; }));
 }
 
-// Error, at x = 3/4: 0.03 from the fit, 0.40 from the series, 0.5 from the last rounding; 0.93 in
-// all. Elsewhere it is under 0.7. For a negative x, that is in units of 2^-53 at the least.
+// Lanes on both sides of the series share the logarithm.
+// ERRL
+template <Real F>
+F UsualLgamma(F x) {
+  const Split<F> half_log = If(
+      IsOutside(x, kGammaSeriesLow, kGammaSeriesHigh), [&] { return PreciseHalfLog<F>({x, 0}); },
+      [&] { return Unspecified<Split<F>>(x); });
+  const auto large = [&] {
+    const auto [head, tail] = LargeLgamma(x, half_log);
+    return head + tail;
+  };
+  const auto small = [&] {
+    const auto is_low = !MagnitudeIsAtLeast(x, kGammaSeriesLow);
+    const Split<F> lgamma = SmallLgamma(x, is_low);
+    const auto [head, tail] = If(
+        is_low, [&] { return OrderedSum(Multiple(half_log, -2), lgamma); }, [&] { return lgamma; });
+    return WithSignOfZero(head + tail, 0);
+  };
+  return If(MagnitudeIsAtLeast(x, kGammaSeriesHigh), large, small);
+}
+
 template <Real F>
 F Lgamma(F x) {
-  const auto [head, tail] = Call<LogOfGamma<F>>(x);
-  const F result = WithSignOfZero(head + tail, 0);
-  return Unless<LgammaRare<F>>(IsOutside(x, kSmallestNormal, kHugeGamma), result, x, result);
+  return Either<LgammaRare<F>, UsualLgamma<F>>(IsOutside(x, kSmallestNormal, kHugeGamma), x);
+}
+
+// ERRT
+template <Real F>
+Exponential<F> ExpOfLog(Split<F> log) {
+  const auto [mantissa, k] = PreciseExp(log);
+  return {log.head, {mantissa.head + mantissa.tail, k}};
 }
 
 template <Real F>
-F TgammaAtEnds(std::tuple<F, Exponential<F>> operands) {
-  return TgammaSpecial(std::get<0>(operands), ExpAtEnds(std::get<1>(operands)));
+F TgammaRare(F x) {
+  return TgammaSpecial(x, ExpAtEnds(ExpOfLog(LogOfAnyGamma(x))));
 }
 
 template <Real F>
-F TgammaInRange(std::tuple<F, Exponential<F>> operands) {
-  return ExpInRange(std::get<1>(operands));
+F LargeTgamma(F x) {
+  return ExpInRange(ExpOfLog(LargeLgamma(x, PreciseHalfLog<F>({x, 0}))));
 }
 
-// Error, near x = -3.6: 0.02 from the fits, 0.17 from the sums and Stirling's series, 0.5 from the
-// last rounding; 0.69 in all, or 0.78 after Denormalize.
+// tgamma x = n / (d P(x - floor x - 1/2)) for 0 < x < 4. d is x under 1, and n has the factors x -
+// 1 and x - 2 where those are at least 1. ERRS
+template <Real F>
+F SmallTgamma(F x) {
+  const auto from = [&](double k, F below) {
+    return SelectShort<F>(MagnitudeIsAtLeast(x, k), k + 0.5, below);
+  };
+  const F centre = from(3, from(2, from(1, 0.5)));
+  const OnGrid<F> a = PutOnGrid(x, kInverseGamma.grid);
+  const Split<F> p = Polynomial<F>({a.head - centre, a.tail, x - centre}, kInverseGamma);
+  const auto factor = [&](double k) {
+    return SelectWords<F>(MagnitudeIsAtLeast(x, k + 1), x - k, 1.0);
+  };
+  const Split<F> n = ExactProduct(factor(1), factor(2));
+  const F low = SelectWords<F>(MagnitudeIsAtLeast(x, 1), 1.0, x);
+  const Split<F> product = ExactProduct(low, p.head);
+  const Split<F> d = {product.head, fma(low, p.tail, product.tail)};
+  const F whole = d.head + d.tail;
+  return Divide(FusesFma<F>() ? n.head : n.head + n.tail, whole, ReciprocalSeed(whole), [&](F q) {
+    return fma(-q, d.tail, ProductPlusOpposite(-q, d.head, n.head)) + n.tail;
+  });
+}
+
+template <Real F>
+F SmallOrRareTgamma(F x) {
+  return Either<TgammaRare<F>, SmallTgamma<F>>(IsOutside(x, 0x1p-100, kGammaSeriesHigh), x);
+}
+
+// Up to 170 the result is under 2^1013.
 template <Real F>
 F Tgamma(F x) {
-  const Split<F> log = Call<LogOfGamma<F>>(x);
-  const auto [mantissa, k] = PreciseExp(log);
-  const Exponential<F> magnitude = {log.head, {mantissa.head + mantissa.tail, k}};
-  // Between these the result is under 2^1013.
-  return Either<TgammaAtEnds<F>, TgammaInRange<F>>(IsOutside(x, 0x1p-1000, 170),
-                                                   std::tuple(x, magnitude));
+  return Either<SmallOrRareTgamma<F>, LargeTgamma<F>>(IsOutside(x, kGammaSeriesHigh, 170), x);
 }
 
 }  // namespace spirv_fix_f64

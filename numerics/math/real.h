@@ -161,6 +161,13 @@ auto RoughFloat(F x) {
   return FloatFromBits((HighWord(x) << 3) + (kHalfUnit - (kBiasDifference << 3)));
 }
 
+// The high word of a positive float, rounded to at most 20 `bits`.
+template <class M>
+Value<M, uint32_t> HighWordWithBits(Value<M, float> x, int bits) {
+  const uint32_t unit = 1U << (kExponentShift + 1 - bits);
+  return ((Bits(x) >> 3) + (kBiasDifference + unit / 2)) & -unit;
+}
+
 // A 32-bit `op` of a positive x. One integer instruction does each conversion. Relative error, in
 // units of 2^-21: 1 from RoughFloat, 0.625 from the 2.5 ULP that Vulkan allows `op`, and 1.75 from
 // dropping three bits of its result; 3.375 in all, which is under 2^-19.2. Clearing the low word

@@ -19,7 +19,7 @@ Word<F> CbrtSeed(F m) {
   auto term = std::rbegin(kCbrtSeed);
   Value<typename F::Machine, float> sum = *term;
   while (++term != std::rend(kCbrtSeed)) sum = fma(sum, t, *term);
-  return ((Bits(sum) >> 3) + (kBiasDifference + 8)) & ~15U;
+  return HighWordWithBits(sum, 17);
 }
 
 // cbrt m = y (1 - e)^(-1/3) = y + y e (1/3 + 2e/9 + 14e^2/81 + ...), with e = (m - y^3) / m.
@@ -30,11 +30,10 @@ F UsualCbrt(F x) {
   constexpr uint32_t kOne = HighWordOf(1);
   const auto third = MultiplyWide(Magnitude(x), 0x55555556).high & kInfinityWord;
   const F m = WithHighWord(x, Magnitude(x) - 3 * third + kOne);
-  const auto seed = CbrtSeed(m);
-  const F y = FromHighWord<F>(seed);
+  const F y = FromHighWord<F>(CbrtSeed(m));
   const F e = fma(-(y * y), y, m) * RefineReciprocal(m, ReciprocalSeed(m));
-  const F root = FromHighWord<F>((seed + third - kOne / 3) | (HighWord(x) & kSignBit));
-  return fma(root * e, fma(fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), root);
+  const F root = fma(y * e, fma(fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), y);
+  return WithHighWord(root, (HighWord(root) + third - kOne / 3) | (HighWord(x) & kSignBit));
 }
 
 // Zeros, infinities and NaN are their own roots.

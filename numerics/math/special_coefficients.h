@@ -7,9 +7,7 @@ namespace spirv_fix_f64 {
 
 inline constexpr double kHalfRootPi = 0x1.c5bf891b4ef6bp-1;
 
-// These heads have 12 bits.
-inline constexpr double kLn2OnGridHead = 0x1.62ep-1;
-inline constexpr double kLn2OnGridTail = 0x1.0bfbe8e7bcd5ep-15;
+// The head has 12 bits.
 inline constexpr double kHalfLnTwoPiHead = 0x1.d68p-1;
 inline constexpr double kHalfLnTwoPiTail = -0x1.c6f368296b2dbp-18;
 
@@ -44,75 +42,117 @@ inline constexpr double kExpOnGridRests[] = {
 inline constexpr GridSeries kExpOnGrid = {kExpOnGridHeads, kExpOnGridRests, kExpOnGridUpper,
                                           0x1p-13};
 
-// erfc a = w e^(P(w - 7/4) - a^2) with w = 8 / (a + 5/2), for 0 <= a <= 27.25.
+// erfc a = w e^(P(w - 5/2) - a^2) with w = 8 / (a + 2), for 0 <= a <= 6.
+// The absolute error is under 2^-70.00.
+inline constexpr double kErfcBodyUpperTerms[] = {
+    -0x1.b4a52b4cd01bp-13,  0x1.44853954627fbp-9,   -0x1.a1f29b66d1ff2p-8,  0x1.98e4abec99879p-14,
+    0x1.1823d87a2bd04p-12,  -0x1.e66147d38300fp-16, -0x1.7ed8ab335dc25p-17, 0x1.aaa8058fdd715p-19,
+    0x1.f80ef596f9b1dp-23,  -0x1.fa8446fa9fa23p-23, 0x1.a471c1987478fp-26,  0x1.752771b06a854p-27,
+    -0x1.e9499ae5772d4p-29, -0x1.f074e1c9014b7p-36, 0x1.009687fdfdfaap-32,  -0x1.820119de44ff2p-35,
+    -0x1.b3261b9117532p-38, 0x1.10798eaac1c66p-38,  -0x1.3c9450f5dbf91p-42, -0x1.64cf0d9212e03p-43,
+    0x1.bee3ffe2f1856p-46,  0x1.3bb59e1ff84bbp-49,
+};
+inline constexpr Series kErfcBodyUpper = {kErfcBodyUpperTerms, 0x1.80001p0, -0x1.80001p0};
+inline constexpr double kErfcBodyHeads[] = {
+    -0x1.e3p0,
+    0x1.6p-2,
+};
+inline constexpr double kErfcBodyRests[] = {
+    -0x1.0960c9ef9aadbp-10,
+};
+inline constexpr GridSeries kErfcBody = {kErfcBodyHeads, kErfcBodyRests, kErfcBodyUpper, 0x1p-13};
+
+// erfc a = w e^(P(w - 5/8) - a^2) with w = 8 / (a + 2), for 6 <= a <= 27.25.
 // The absolute error is under 2^-70.00.
 inline constexpr double kErfcTailUpperTerms[] = {
-    0x1.2c0aec8f0551bp-10, -0x1.afeb0c6c17216p-8,  -0x1.e102c2d9f0889p-9,  0x1.5c76cc08d122ap-14,
-    0x1.44fd601f94707p-12, 0x1.56d46ce1551bp-17,   -0x1.ef27082a713efp-16, -0x1.bae25bcd498fbp-20,
-    0x1.941b7f4ebed95p-19, 0x1.4894e796e6c1ap-23,  -0x1.51cbc46c89613p-22, -0x1.0aa8d06ca192ep-27,
-    0x1.15449042117cp-25,  -0x1.e6d258828461ep-32, -0x1.ae0dc0a0d9572p-29, 0x1.79b1a6fbbeb5ap-33,
-    0x1.3033909ffdae2p-32, -0x1.a8db73caef829p-36, -0x1.785612c65caaap-36, 0x1.1e1caae41ad8ep-39,
-    0x1.72a491b3ad98dp-40, -0x1.7dd4c14816461p-44, -0x1.b0b761ebba9p-45,
+    -0x1.c9fe2fd32186cp-11, 0x1.94c704875908p-6,    -0x1.69b92a5cc2e7fp-13, -0x1.c5058ae470bd6p-11,
+    -0x1.6f69cb83c9a2fp-13, 0x1.cd7aea54a383ap-17,  0x1.edd4564080032p-17,  0x1.e406f3a547747p-20,
+    -0x1.e268e7d107a3ap-21, -0x1.504d5beededcfp-22, 0x1.41239218b33a7p-25,  0x1.2bc838de9b08dp-25,
 };
-inline constexpr Series kErfcTailUpper = {kErfcTailUpperTerms, 0x1.733342p0, -0x1.7b28eep0};
+inline constexpr Series kErfcTailUpper = {kErfcTailUpperTerms, 0x1.80004p-2, -0x1.67eebep-2};
 inline constexpr double kErfcTailHeads[] = {
-    -0x1.f4p0,
-    0x1.f8p-2,
-    0x1.ap-5,
+    -0x1.3ep1,
+    0x1.2p-2,
 };
 inline constexpr double kErfcTailRests[] = {
-    -0x1.e1115c38556f6p-11,
-    0x1.de97a6ab41675p-11,
+    -0x1.d114e19eabef8p-10,
 };
 inline constexpr GridSeries kErfcTail = {kErfcTailHeads, kErfcTailRests, kErfcTailUpper, 0x1p-13};
 
-// normcdf(-a) = w e^(P(w - 5/4) - a^2/2) with w = 8 / (a + 7/2), for 0 <= a <= 38.5.
+// normcdf(-a) = w e^(P(w - 27/16) - a^2/2) with w = 8 / (a + 3), for 0 <= a <= 8.5.
+// The absolute error is under 2^-70.00.
+inline constexpr double kNormalBodyUpperTerms[] = {
+    -0x1.d9951a5df153p-10,  0x1.320efa7a65b6dp-6,   -0x1.67e194159337dp-6,  -0x1.2a1f2c165f415p-10,
+    0x1.1e11b78d6b46dp-9,   -0x1.7bbff865210e5p-14, -0x1.0c9bf7abf6704p-12, 0x1.b41ff9ff42c19p-15,
+    0x1.ac64e405d9fa3p-16,  -0x1.9a2a0045b1215p-17, -0x1.197ade4ecb086p-20, 0x1.08bb7543c33b7p-19,
+    -0x1.487d43cd8ebe4p-22, -0x1.bc586c86acbf2p-23, 0x1.91cf2da6e28c9p-24,  0x1.81edb433443dfp-28,
+    -0x1.e943deb80f20ep-27, 0x1.7255f59b6f024p-29,  0x1.57fad899d04ccp-30,  -0x1.383c7f43b7baap-31,
+    -0x1.981cae09488dbp-35, 0x1.a0412e252b6bcp-35,
+};
+inline constexpr Series kNormalBodyUpper = {kNormalBodyUpperTerms, 0x1.f55574p-1, -0x1.fbd39ap-1};
+inline constexpr double kNormalBodyHeads[] = {
+    -0x1.1a8p1,
+    0x1.18p-1,
+};
+inline constexpr double kNormalBodyRests[] = {
+    0x1.6986e6b066ceep-10,
+};
+inline constexpr GridSeries kNormalBody = {kNormalBodyHeads, kNormalBodyRests, kNormalBodyUpper,
+                                           0x1p-13};
+
+// normcdf(-a) = w e^(P(w - 7/16) - a^2/2) with w = 8 / (a + 3), for 8.5 <= a <= 38.5.
 // The absolute error is under 2^-70.00.
 inline constexpr double kNormalTailUpperTerms[] = {
-    0x1.28fa2b20a2879p-11, -0x1.3b22b5feb6d2p-6,   -0x1.c38dacb9d17dp-7,   0x1.93c2ced8fd801p-11,
-    0x1.2ebbc8f35c64dp-9,  0x1.afa0ac41b5ae8p-16,  -0x1.c8b1e1d06a599p-12, -0x1.c43f92d18b1ddp-17,
-    0x1.6ebc2b0faa403p-14, 0x1.1fc417ce1fb52p-20,  -0x1.2aca0f9ff2a47p-16, 0x1.4ac3936a81d19p-21,
-    0x1.d8a4613932f27p-19, -0x1.7546a1e6d70afp-22, -0x1.5cb9be9ef6c33p-21, 0x1.d99a8ba51ce1cp-24,
-    0x1.cf3f3b7ffa0a2p-24, -0x1.b2fcbfaac520cp-26, -0x1.0a8516daaaf27p-26, 0x1.2238a4d2a5ef4p-28,
-    0x1.e92d0e8868ddbp-30, -0x1.f73be676cbc85p-32, -0x1.0e1f5b4609207p-33, 0x1.96a8bfd523611p-36,
+    -0x1.ad8986953f02ep-14, 0x1.ede99a0250c42p-5,   0x1.f2c08110a82bap-10,  -0x1.e2a8110ba7098p-9,
+    -0x1.71ebc13e4f76fp-10, -0x1.a51dff3f66a2ap-17, 0x1.9e1a56ef37e1dp-13,  0x1.090650b132711p-14,
+    -0x1.0774004d80664p-16, -0x1.0dc00172efe88p-16, -0x1.c9d89e08c06e9p-21, 0x1.977f2d37b7274p-19,
 };
-inline constexpr Series kNormalTailUpper = {kNormalTailUpperTerms, 0x1.0924a2p0, -0x1.0f3d02p0};
+inline constexpr Series kNormalTailUpper = {kNormalTailUpperTerms, 0x1.08594ap-2, -0x1.f534eep-3};
 inline constexpr double kNormalTailHeads[] = {
-    -0x1.268p1,
-    0x1.6p-1,
-    0x1.9p-4,
+    -0x1.698p1,
+    0x1.b4p-2,
 };
 inline constexpr double kNormalTailRests[] = {
-    -0x1.746293255a0c9p-10,
-    -0x1.1cd0cf7243881p-10,
+    0x1.a61bedfd91001p-11,
 };
 inline constexpr GridSeries kNormalTail = {kNormalTailHeads, kNormalTailRests, kNormalTailUpper,
                                            0x1p-13};
 
-// erfinv x = x P(log(1 - x^2) / 2 + 25/16) for |x| <= 1 - 2^-10.
+// (1 - e)^(-1/8) = 1 + e P(e) for |e| <= 0.00099.
+// The absolute error is under 2^-70.00.
+inline constexpr double kEighthRootTerms[] = {
+    0x1.ffffffffffeeap-4,
+    0x1.1fffffffffdafp-4,
+    0x1.980010e4170acp-5,
+    0x1.3ec01208de125p-5,
+};
+inline constexpr Series kEighthRoot = {kEighthRootTerms, 0x1.0385c6p-10, -0x1.0385c6p-10};
+
+// erfinv x = x P((1 - x^2)^(-1/8) - 51/32) for |x| <= 1 - 2^-10.
 // The absolute error is under 2^-70.00.
 inline constexpr double kErfinvCentreUpperTerms[] = {
-    -0x1.eea25adf2971cp-10, 0x1.879c2a20b13e2p-9,   0x1.d1d1f7c9fc004p-12,  -0x1.6e8a53ca1a414p-14,
-    -0x1.c6b4f88606cadp-15, -0x1.f36cee3ab60d8p-18, 0x1.1a9eafed00ee6p-19,  0x1.20f53f3ec3526p-20,
-    0x1.dc3f49d3b8962p-24,  -0x1.c8a5a739202abp-25, -0x1.7236c96d56914p-26, -0x1.6ba7201a49abdp-30,
-    0x1.6878a5f987198p-30,  0x1.d63cdbf064c44p-32,  0x1.6b1945cfa8401p-38,  -0x1.1acac957923c3p-35,
-    -0x1.1e148eb07f2c2p-37, 0x1.7a1437650919fp-41,  0x1.99f84445ca98dp-41,  0x1.614fb9f816391p-44,
-    -0x1.e27089e376067p-46, -0x1.97c515e4059acp-48,
+    0x1.54c59b379d407p-10, -0x1.6a947a14198eep-8, -0x1.ecf383d39b8fep-4, 0x1.49dc5ba2ced71p-3,
+    -0x1.1168020240c66p-3, 0x1.16d0bc00bed1p-4,   0x1.966286da54d4fp-10, -0x1.9711581416a47p-5,
+    0x1.0b62193b745ep-4,   -0x1.a93aff9f5a24bp-5, 0x1.73c31d0e2c34ap-6,  0x1.cb90952542c5p-8,
+    -0x1.a73ad02a555aep-6, 0x1.e566ef03856b8p-6,  -0x1.59412c38137abp-6, 0x1.a2cf680d858a3p-8,
+    0x1.e877f86776befp-8,  -0x1.bfbfd2830fd48p-7, 0x1.6b1024d14147ap-7,  -0x1.13edad932676cp-7,
+    0x1.e457122728e06p-8,  0x1.1e2f86d9beeb3p-8,  -0x1.240d3d79890dp-6,  0x1.21b99459a325fp-7,
+    0x1.cf5d3bedb813bp-8,  -0x1.6eb67205bbfd5p-8,
 };
-inline constexpr Series kErfinvCentreUpper = {kErfinvCentreUpperTerms, 0x1.9p0, -0x1.8e9e1ap0};
+inline constexpr Series kErfinvCentreUpper = {kErfinvCentreUpperTerms, 0x1.2cc63ep-1, -0x1.3p-1};
 inline constexpr double kErfinvCentreHeads[] = {
-    0x1.a7p0,
-    -0x1.ecp-2,
-    -0x1.8p-6,
-    0x1p-7,
+    0x1.ccp0,
+    0x1.2ap0,
+    -0x1.16p-1,
+    0x1.cp-3,
 };
 inline constexpr double kErfinvCentreRests[] = {
-    0x1.579f266ba179cp-10,
-    0x1.3f93276102f03p-13,
-    -0x1.6d866229d4e2fp-11,
+    -0x1.2b6f75f18a52fp-11,
+    0x1.9de6ab61388b7p-10,
+    0x1.e06c190946116p-11,
 };
 inline constexpr GridSeries kErfinvCentre = {kErfinvCentreHeads, kErfinvCentreRests,
-                                             kErfinvCentreUpper, 0x1p-13};
+                                             kErfinvCentreUpper, 0x1p-12};
 
 // erfinv x = s + s P(1/sqrt(s) - 13/32) with s^2 = -1 log(1 - x^2), from there on.
 // The absolute error is under 2^-70.00.
@@ -131,31 +171,32 @@ inline constexpr double kErfinvTailTerms[] = {
 };
 inline constexpr Series kErfinvTail = {kErfinvTailTerms, 0x1.cfe432p-3, -0x1.b7dd2ep-3};
 
-// sqrt(2) erfinv x = x P(log(1 - x^2) / 2 + 25/16) for |x| <= 1 - 2^-10.
+// sqrt(2) erfinv x = x P((1 - x^2)^(-1/8) - 51/32) for |x| <= 1 - 2^-10.
 // The absolute error is under 2^-70.00.
 inline constexpr double kNormcdfinvCentreUpperTerms[] = {
-    0x1.2994fbb847163p-11,  0x1.14e8fc4284283p-8,   0x1.4962760290072p-11,  -0x1.032ee39eec931p-13,
-    -0x1.4186be84beab5p-14, -0x1.6125ac9907ee7p-17, 0x1.8faf52b6a7a2ep-19,  0x1.98a5f81fa6041p-20,
-    0x1.50c1f4a09d58p-23,   -0x1.42e5f3a3f514p-24,  -0x1.05c7e4fa9f5fep-25, -0x1.012431c88f357p-29,
-    0x1.fdc88b5f73ad2p-30,  0x1.4c821f2fa4df1p-31,  0x1.00bfe3b39ee7fp-37,  -0x1.8fedb05bee98p-35,
-    -0x1.949421f93ae15p-37, 0x1.0b579aa940a58p-40,  0x1.21e475a04ebfbp-40,  0x1.f3a866c371b16p-44,
-    -0x1.5522e592c0315p-45, -0x1.20563af16d924p-47,
+    -0x1.5569c9e7b8163p-10, -0x1.0061fd16abbd4p-7, -0x1.5c91b451e8156p-3, 0x1.d27e5b355d42p-3,
+    -0x1.82a7a591b8a3p-3,   0x1.8a4df2206a345p-4,  0x1.1f5b84f481acdp-9,  -0x1.1fd72243b0b3cp-4,
+    0x1.7a230ec7ab5aep-4,   -0x1.2caeefa0ffaa5p-4, 0x1.06e023c528c8ep-5,  0x1.44f61c4d38b94p-7,
+    -0x1.2b44c42bf06a2p-5,  0x1.573b29bc7b8bdp-5,  -0x1.e843828e992eep-6, 0x1.2824bdaf177eep-7,
+    0x1.5966448e16089p-7,   -0x1.3c9b4833f14d6p-6, 0x1.00b96f328ff4bp-6,  -0x1.8638c324c3d97p-7,
+    0x1.567aed52f4d48p-7,   0x1.94ba45ee8e616p-8,  -0x1.9d06043f81b11p-6, 0x1.99bba00f58a67p-7,
+    0x1.47a5e1079696ap-7,   -0x1.034e15d978833p-7,
 };
-inline constexpr Series kNormcdfinvCentreUpper = {kNormcdfinvCentreUpperTerms, 0x1.9p0,
-                                                  -0x1.8e9e1ap0};
+inline constexpr Series kNormcdfinvCentreUpper = {kNormcdfinvCentreUpperTerms, 0x1.2cc63ep-1,
+                                                  -0x1.3p-1};
 inline constexpr double kNormcdfinvCentreHeads[] = {
-    0x1.2b8p1,
-    -0x1.5cp-1,
-    -0x1.2p-5,
-    0x1p-7,
+    0x1.45p1,
+    0x1.a6p0,
+    -0x1.88p-1,
+    0x1.4p-2,
 };
 inline constexpr double kNormcdfinvCentreRests[] = {
-    -0x1.409cd2bffb69dp-10,
-    0x1.b5ddf99c09ec1p-12,
-    0x1.0c9b517f4468ep-10,
+    0x1.536c728ea5e5dp-10,
+    0x1.dc40ffedd0ecap-16,
+    -0x1.f39563f28a3bfp-11,
 };
 inline constexpr GridSeries kNormcdfinvCentre = {kNormcdfinvCentreHeads, kNormcdfinvCentreRests,
-                                                 kNormcdfinvCentreUpper, 0x1p-13};
+                                                 kNormcdfinvCentreUpper, 0x1p-12};
 
 // sqrt(2) erfinv x = s + s P(1/sqrt(s) - 11/32) with s^2 = -2 log(1 - x^2), from there on.
 // The absolute error is under 2^-70.00.
@@ -197,6 +238,27 @@ inline constexpr double kLgammaRests[] = {
     -0x1.5ce223a9cf027p-11,
 };
 inline constexpr GridSeries kLgamma = {kLgammaHeads, kLgammaRests, kLgammaUpper, 0x1p-8};
+
+// 1 / tgamma x = P(x - 3/2) for 1 <= x <= 2.
+// The absolute error is under 2^-70.00.
+inline constexpr double kInverseGammaUpperTerms[] = {
+    0x1.696638fedd073p-11,  0x1.669be41a9388dp-3,   0x1.a18540be3364bp-5,  -0x1.5955cc3971e02p-5,
+    0x1.b16203e548a71p-8,   0x1.15f7f0605918p-9,    -0x1.232bd852e749p-10, 0x1.3f84607e32d73p-13,
+    0x1.a96374f2a2989p-16,  -0x1.d24ce8544922ap-17, 0x1.2172c0a0b58b6p-19, 0x1.f2d1ffa705fd8p-25,
+    -0x1.82a498888964fp-24, 0x1.20d9fdfbd2eb4p-26,
+};
+inline constexpr Series kInverseGammaUpper = {kInverseGammaUpperTerms, 0x1p-1, -0x1p-1};
+inline constexpr double kInverseGammaHeads[] = {
+    0x1.21p0,
+    -0x1.6p-5,
+    -0x1.0ep-1,
+};
+inline constexpr double kInverseGammaRests[] = {
+    -0x1.1457deb24976fp-11,
+    0x1.d6584df4f6995p-10,
+};
+inline constexpr GridSeries kInverseGamma = {kInverseGammaHeads, kInverseGammaRests,
+                                             kInverseGammaUpper, 0x1p-13};
 
 // lgamma x = (x - 1/2) log x - x + log(2 pi) / 2 + P(1/x^2) / x from 13/4 on.
 // The absolute error is under 2^-70.00.
