@@ -1,89 +1,80 @@
-// erfc and normcdf.
+// erfc and normcdf. One formula serves the whole tail, so lanes never part.
 #pragma once
 
 #include "numerics/math/basic_estimates.h"
+#include "numerics/math/exact.h"
 #include "numerics/math/precise_exp.h"
 
 namespace spirv_fix_f64 {
 
-// For a under `end`, the area under a bell curve from a on is w e^(P(w - centre) - a^2), with
-// w = 8 / (a + shift). The normal distribution has half of that square.
-struct Stretch {
-  const GridSeries& series;
-  double centre;
-  double end;
-};
-
-// Past the body, the whole area less this one rounds to the whole. Past the tail, it rounds to
-// zero.
+// The area under a bell curve from a on is w e^(P(w - centre) - a^2), with w = 1 / (a + shift). The
+// normal distribution has half of that square.
 struct Bell {
-  Stretch body;
-  Stretch tail;
+  const GridSeries& series;
   double shift;
-  bool is_halved;
-  double whole_area;
+  double centre;
+  bool is_normal;
+  // The area is a normal number below the first, and rounds to zero from the second on.
+  double usual_limit;
+  double zero_limit;
+
+  constexpr double whole_area() const { return is_normal ? 1 : 2; }
 };
 
-inline constexpr Bell kErfcBell = {
-    {kErfcBody, 5.0 / 2, 6}, {kErfcTail, 5.0 / 8, 27.25}, 2, false, 2};
-inline constexpr Bell kNormalBell = {
-    {kNormalBody, 27.0 / 16, 8.5}, {kNormalTail, 7.0 / 16, 38.5}, 3, true, 1};
+inline constexpr Bell kErfcBell = {kErfcArea, 1.875, 9.0 / 32, false, 26.5, 27.25};
+inline constexpr Bell kNormalBell = {kNormalArea, 2.625, 13.0 / 64, true, 37.5, 38.5};
 
-// The heads of a, w, P and the exponential are on grids, so the sums and products of heads are
-// exact. ERRA
+// The heads of w, P and the exponential are so short that their sums and products are exact.
+// ERRA
 template <Real F>
-Scaled<F> AreaBeyond(F magnitude, const Bell& bell, const Stretch& stretch) {
-  const double grid = stretch.series.grid;
-  const OnGrid<F> a = PutOnGrid(magnitude, grid);
-  const F d = magnitude + bell.shift;
-  const F seed = ReciprocalSeed(d);
-  const F w_head = Snap(seed, 8.0, grid);
-  const F residual = FusesFma<F>() ? fma(-w_head, magnitude, fma(-w_head, bell.shift, 8.0))
-                                   : fma(-w_head, a.tail, fma(-w_head, a.head + bell.shift, 8.0));
-  const F w_tail = residual * basic::Reciprocal(d, seed);
-  const F u = w_head - stretch.centre;
-  const Split<F> p = Polynomial<F>({u, w_tail, u + w_tail}, stretch.series);
-  const Split<F> power = !bell.is_halved ? Split<F>{fma(-a.head, a.head, p.head),
-                                                    fma(-a.tail, a.head + magnitude, p.tail)}
-                                         : Split<F>{fma(a.head * -0.5, a.head, p.head),
-                                                    fma(-a.tail, fma(a.tail, 0.5, a.head), p.tail)};
-  const auto [e, k] = PreciseExp(power);
-  return {fma(w_head, e.head, fma(w_head + w_tail, e.tail, w_tail * e.head)), k};
+Scaled<F> AreaBeyond(F a, const Bell& bell) {
+  const F w = Shorten(ReciprocalSeed(a + bell.shift));
+  const F without_a = fma(-w, bell.shift, 1.0);
+  const F e = FusesFma<F>() ? fma(-w, a, without_a) : basic::Residual(without_a, w, a);
+  const F step = w * e;
+  const F w_tail = fma(step, fma(e, e, e), step);
+  const F u = w - bell.centre;
+  const Split<F> p = Polynomial<F>({u, w_tail, u + w_tail}, bell.series);
+  const F factor = bell.is_normal ? a * -0.5 : -a;
+  const F power = Snap(fma(factor, a, p.head) + p.tail, 1.0, kExpOnGrid.grid);
+  const auto [rest, k] =
+      PreciseExp<F>({power, ProductPlusOpposite(factor, a, p.head - power) + p.tail});
+  return {fma(w, rest.head, fma(w + w_tail, rest.tail, w_tail * rest.head)), k};
 }
 
-// Here and below, the area is that beyond x, or that before it if bit 31 of `flip` is set.
-template <Real F, const Bell& bell, uint32_t flip>
-F AreaInTail(F x) {
-  const auto is_whole = Signed(HighWord(x) ^ flip) < 0;
-  return If(
-      is_whole || MagnitudeIsAtLeast(x, bell.tail.end),
-      [&] { return KeepNan(x, Override<F>(0.0, is_whole, HighWordOf(bell.whole_area))); },
-      [&] { return Denormalize(AreaBeyond(Abs(x), bell, bell.tail)); });
+template <Real F>
+Bool<F> IsOverHalf(F x, const Bell& bell) {
+  return bell.is_normal ? !IsNegative(x) : IsNegative(x);
+}
+
+// Where the area may underflow, or x is NaN.
+template <Real F, const Bell& bell>
+F AreaAtEnds(Exponential<F> area) {
+  const F far = Override(Denormalize(area.power), MagnitudeIsAtLeast(area.x, bell.zero_limit), 0);
+  return KeepNan(area.x, Override(far, IsOverHalf(area.x, bell), HighWordOf(bell.whole_area())));
 }
 
 // More than half of the area is the whole less the rest. ERRB
-template <Real F, const Bell& bell, uint32_t flip>
-F AreaInBody(F x) {
-  const auto sign = HighWord(x) ^ flip;
-  const auto [mantissa, exponent] = AreaBeyond(Abs(x), bell, bell.body);
-  return FlipSign(Scale(mantissa, exponent), sign) +
-         FromHighWord<F>(SignMask(sign) & HighWordOf(bell.whole_area));
+template <Real F, const Bell& bell>
+F AreaInRange(Exponential<F> area) {
+  const F rest = ExpInRange(area);
+  return Select(IsOverHalf(area.x, bell), bell.whole_area() - rest, rest);
 }
 
-template <Real F, const Bell& bell, uint32_t flip>
+template <Real F, const Bell& bell>
 F Area(F x) {
-  return Either<AreaInTail<F, bell, flip>, AreaInBody<F, bell, flip>>(
-      MagnitudeIsAtLeast(x, bell.body.end), x);
+  return Either<AreaAtEnds<F, bell>, AreaInRange<F, bell>>(
+      MagnitudeIsAtLeast(x, bell.usual_limit), Exponential<F>{x, AreaBeyond(Abs(x), bell)});
 }
 
 template <Real F>
 F Erfc(F x) {
-  return Area<F, kErfcBell, 0>(x);
+  return Area<F, kErfcBell>(x);
 }
 
 template <Real F>
 F Normcdf(F x) {
-  return Area<F, kNormalBell, kSignBit>(x);
+  return Area<F, kNormalBell>(x);
 }
 
 }  // namespace spirv_fix_f64

@@ -13,20 +13,30 @@ namespace spirv_fix_f64 {
 // The centre ends this far from +-1. One in 1,000 uniform numbers lies beyond.
 inline constexpr double kInverseErfGap = 0x1p-10;
 
-// x P(t - 51/32) with t = (c - a^2)^(-1/8), where c - a^2 is 1 - x^2. With an estimate h of 13 bits
+// 1 - b^2 (c - a^2), which is small. `rough` is the rounded c - a^2.
+template <Real F>
+F Shortfall(F b, F c, F a, F rough) {
+  if (FusesFma<F>()) {
+    const auto [head, tail] = ExactProduct(b, rough);
+    return fma(-b, tail, fma(-b, head, 1.0));
+  }
+  const Split<F> square = ExactProduct(a, a);
+  const F head = Shorten(rough);
+  const F tail = ((c - head) - square.head) - square.tail;
+  const Split<F> factor = WithShortHead(ExactProduct(b, b));
+  return fma(-factor.tail, rough, fma(-factor.head, tail, fma(-factor.head, head, 1.0)));
+}
+
+// P(t - 51/32) with t = (c - a^2)^(-1/8), where c - a^2 is 1 - x^2. With an estimate h of 13 bits
 // and e = 1 - h^8 (c - a^2), t is h (1 - e)^(-1/8).
 template <Real F>
 Split<F> InverseErfRatio(F a, F c, const GridSeries& series) {
-  const Split<F> q =
-      FusesFma<F>() ? Split<F>{fma(-a, a, c), 0.0} : ExactSum<F>({c, 0.0}, ExactProduct(-a, a));
-  auto root = RoughFloat(FusesFma<F>() ? q.head : q.head + q.tail);
+  const F rough = fma(-a, a, c);
+  auto root = RoughFloat(rough);
   for (int i = 0; i < 3; ++i) root = root.template Apply<Op::kInverseSqrt>();
   const F h = FromHighWord<F>(HighWordWithBits(root, 13));
   const F square = h * h;
-  const F fourth = square * square;
-  const auto [head, tail] = ExactProduct(fourth, q.head);
-  const F e = fma(-fourth, FusesFma<F>() ? tail : fma(fourth, q.tail, tail),
-                  ProductPlusOpposite<F>(-fourth, head, 1.0));
+  const F e = Shortfall(square * square, c, a, rough);
   const F step = h * e * Polynomial(e, kEighthRoot);
   const F u = h - 51.0 / 32;
   return Polynomial<F>({u, step, u + step}, series);
@@ -70,12 +80,11 @@ F InverseTail(F gap, int variance, const Series& series) {
   const auto k = NearestExponent(mantissa * (2.0 - y));
   const F scaled = Scale(mantissa, -k);
   const F f = fma(-scaled, y, fma(scaled, 2.0, -1.0));
-  const Logarithm<F> log = ReducedLogarithm(k + exponent + (variance - 1), f, f + 2.0, kAtanh);
-  const F head = fma(log.k, kLn2Head / 2, log.atanh.head);
-  const F tail = fma(log.k, kLn2Tail / 2, log.atanh.tail);
+  const Split<F> log =
+      HalfNaturalLog(ReducedLogarithm(k + exponent + (variance - 1), f, f + 2.0, kAtanh));
   const F factor = -2.0 * variance;
-  const Split<F> s = Root((head + tail) * factor, [&](F root) {
-    return fma(tail, factor, fma(head, factor, -(root * root)));
+  const Split<F> s = Root((log.head + log.tail) * factor, [&](F root) {
+    return fma(log.tail, factor, fma(log.head, factor, -(root * root)));
   });
   const F whole = s.head + s.tail;
   const auto [rough, step, slope] = basic::EstimateInverseRoot(whole);

@@ -91,12 +91,14 @@ F LgammaRare(F x) {
   return LgammaSpecial(x, If(MagnitudeIsAtLeast(x, kHugeGamma), rescaled, [&] { return result; }));
 }
 
-// Lanes on both sides of the series share the logarithm.
+// Lanes on both sides of the series share the logarithm. Here that need not be pow's, since
+// little cancels.
 // ERRL
 template <Real F>
 F UsualLgamma(F x) {
   const Split<F> half_log = If(
-      IsOutside(x, kGammaSeriesLow, kGammaSeriesHigh), [&] { return PreciseHalfLog<F>({x, 0}); },
+      IsOutside(x, kGammaSeriesLow, kGammaSeriesHigh),
+      [&] { return HalfNaturalLog(LogarithmOf<F>({x, 0})); },
       [&] { return Unspecified<Split<F>>(x); });
   const auto large = [&] {
     const auto [head, tail] = LargeLgamma(x, half_log);
@@ -120,7 +122,8 @@ F Lgamma(F x) {
 // ERRT
 template <Real F>
 Exponential<F> ExpOfLog(Split<F> log) {
-  const auto [mantissa, k] = PreciseExp(log);
+  const OnGrid<F> x = PutOnGrid(log, kExpOnGrid.grid);
+  const auto [mantissa, k] = PreciseExp<F>({x.head, x.tail});
   return {log.head, {mantissa.head + mantissa.tail, k}};
 }
 

@@ -62,13 +62,18 @@ Logarithm<F> LogarithmOf(Scaled<F> x) {
   return ReducedLogarithm(k + x.exponent, f, m + 1.0, kAtanh);
 }
 
+template <Real F>
+Split<F> HalfNaturalLog(Logarithm<F> log) {
+  return {fma(log.k, kLn2Head / 2, log.atanh.head), fma(log.k, kLn2Tail / 2, log.atanh.tail)};
+}
+
 // The heads add exactly, here and in the other bases. Error, near x = sqrt(1/2): 0.11 from rounding
 // q f, 0.04 from the fit and the quotient, 0.04 from the series, 0.5 from the last rounding; 0.69
 // in all.
 template <Real F>
 F NaturalLog(Logarithm<F> log) {
-  const auto [head, tail] = log.atanh;
-  return (fma(log.k, kLn2Head / 2, head) + fma(log.k, kLn2Tail / 2, tail)) * 2.0;
+  const auto [head, tail] = HalfNaturalLog(log);
+  return (head + tail) * 2.0;
 }
 
 // log2 x = k + (2 / ln2) atanh s. Error, near x = sqrt(2): 0.15 from rounding q f, 0.03 from the

@@ -26,14 +26,18 @@ Word<F> CbrtSeed(F m) {
 // Error: 0.18 from the reciprocal and the dropped terms, 0.5 from the last rounding; 0.68 in all.
 template <Real F>
 F UsualCbrt(F x) {
-  // The bias is a multiple of 3.
-  constexpr uint32_t kOne = HighWordOf(1);
-  const auto third = MultiplyWide(Magnitude(x), 0x55555556).high & kInfinityWord;
-  const F m = WithHighWord(x, Magnitude(x) - 3 * third + kOne);
-  const F y = FromHighWord<F>(CbrtSeed(m));
-  const F e = fma(-(y * y), y, m) * RefineReciprocal(m, ReciprocalSeed(m));
+  // A third of the exponent, in its place. The bias is a multiple of 3.
+  constexpr uint32_t kLeast = HighWordOf(kSmallestNormal);
+  const auto twice = (HighWord(x) << 1) - 2 * kLeast;
+  const auto third = (MultiplyWide(twice, 0x2AAAAAAB).high + (kLeast / 3 + 1 - HighWordOf(1) / 3)) &
+                     ~kFractionMask;
+  // Seeds do not see the sign.
+  const F signed_m = WithHighWord(x, HighWord(x) - 3 * third);
+  const F m = Abs(signed_m);
+  const F y = FromHighWord<F>(CbrtSeed(signed_m));
+  const F e = fma(-(y * y), y, m) * RefineReciprocal(m, ReciprocalSeed(signed_m));
   const F root = fma(y * e, fma(fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), y);
-  return WithHighWord(root, (HighWord(root) + third - kOne / 3) | (HighWord(x) & kSignBit));
+  return FlipSign(WithHighWord(root, HighWord(root) + third), HighWord(x));
 }
 
 // Zeros, infinities and NaN are their own roots.
@@ -51,9 +55,6 @@ F Cbrt(F x) {
   return Unless<CbrtRare<F>>(MagnitudeIsOutside(x, kSmallestNormal, HUGE_VAL), UsualCbrt(x), x);
 }
 
-// Within this of 1 a sum of two squares is in the range of a seed.
-inline constexpr double kHypotLimit = 0x1p58;
-
 // For |large| >= |small|, but for their low words.
 // Error, where they are alike: 0.01 from the root, 0.18 from rounding large^2 - root^2, 0.5 from
 // the last rounding; 0.69 in all, or 0.84 after Denormalize.
@@ -64,10 +65,12 @@ F OrderedHypot(F large, F small) {
     const auto [head, tail] = SplitShort(x);
     return fma(tail, x + head, fma(head, head, sum));
   };
-  const auto [head, tail] = Root(fma(large, large, small * small), [&](F root) {
-    return plus_square(small, plus_square(large, -(root * root)));
-  });
-  return head + tail;
+  // As Root, but with the last two steps in one.
+  const F sum = fma(large, large, small * small);
+  const F half_seed = InverseSqrtSeed(Scale(sum, 2));
+  const F head = Scale(Shorten(sum * half_seed), 1);
+  const F tail = plus_square(small, plus_square(large, -(head * head))) * half_seed;
+  return fma(tail, fma(-fma(head, 2.0, tail), half_seed, 2.0), head);
 }
 
 template <Real F>
@@ -75,7 +78,7 @@ F HypotRare(F large, F small) {
   const auto scaled = [&] {
     const auto [a, a_exponent] = Normalize(large);
     const auto [b, b_exponent] = Normalize(small);
-    // Two subnormals may be in the wrong order.
+    // Tiny or huge operands may be in the wrong order.
     const auto exponent = Max(a_exponent, b_exponent);
     const F lesser = Scale(Select(a_exponent < b_exponent, a, b),
                            Max(Min(a_exponent, b_exponent) - exponent, -100));
@@ -85,13 +88,19 @@ F HypotRare(F large, F small) {
   return If(IsZero(large) && IsZero(small), [&] { return F(0.0); }, scaled);
 }
 
+// Within these limits the sum of the squares is in the range of a seed. Compared as floats, a huge
+// operand may pass for the small one, but then shows in that sum.
 template <Real F>
 F Hypot(F x, F y) {
-  const auto x_is_larger = Magnitude(x) > Magnitude(y);
+  const auto x_is_larger = KeepsSpecialValues<F>()
+                               ? Abs(HighWordAsFloat(x)) > Abs(HighWordAsFloat(y))
+                               : Magnitude(x) > Magnitude(y);
   const F large = SelectWords(x_is_larger, x, y);
   const F small = SelectWords(x_is_larger, y, x);
-  return Unless<HypotRare<F>>(MagnitudeIsOutside(large, 1 / kHypotLimit, kHypotLimit),
-                              OrderedHypot(large, small), large, small);
+  const auto is_rare = KeepsSpecialValues<F>()
+                           ? IsOutside(fma(large, large, small * small), 0x1p-116, 0x1p116)
+                           : MagnitudeIsOutside(large, 0x1p-58, 0x1p58);
+  return Unless<HypotRare<F>>(is_rare, OrderedHypot(large, small), large, small);
 }
 
 }  // namespace spirv_fix_f64

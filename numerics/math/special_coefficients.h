@@ -7,7 +7,9 @@ namespace spirv_fix_f64 {
 
 inline constexpr double kHalfRootPi = 0x1.c5bf891b4ef6bp-1;
 
-// The head has 12 bits.
+// These heads have 15 and 12 bits.
+inline constexpr double kLn2OnGridHead = 0x1.62e4p-1;
+inline constexpr double kLn2OnGridTail = 0x1.7f7d1cf79abcap-20;
 inline constexpr double kHalfLnTwoPiHead = 0x1.d68p-1;
 inline constexpr double kHalfLnTwoPiTail = -0x1.c6f368296b2dbp-18;
 
@@ -22,100 +24,67 @@ inline constexpr float kCbrtSeed[] = {
 // Below, P is the polynomial that follows. Taylor models have proved each bound on P, with
 // these rounded terms.
 
-// e^r = P(r) for |r| <= 0.3467.
-// The absolute error is under 2^-58.00.
+// e^r = P(r) for |r| <= 0.3484.
+// The absolute error is under 2^-58.01.
 inline constexpr double kExpOnGridUpperTerms[] = {
-    0x1.09f655f10d686p-49, 0x1.5555555555562p-3,  0x1.555555554f081p-5,  0x1.111111110db4dp-7,
-    0x1.6c16c1880be58p-10, 0x1.a01a01b80fdp-13,   0x1.a0199181c799fp-16, 0x1.71dde74b2cb3dp-19,
-    0x1.28b42cf24e65cp-22, 0x1.af7891a847204p-26,
+    0x1.174cf7a1c5851p-49, 0x1.5555555555563p-3,  0x1.555555554ec7bp-5,  0x1.111111110d927p-7,
+    0x1.6c16c188e1321p-10, 0x1.a01a01b8c69aep-13, 0x1.a0198f4a3135cp-16, 0x1.71dde5a6d221p-19,
+    0x1.28b6370bb8dbep-22, 0x1.af7b49a7ae497p-26,
 };
-inline constexpr Series kExpOnGridUpper = {kExpOnGridUpperTerms, 0x1.630552p-2, -0x1.630552p-2};
+inline constexpr Series kExpOnGridUpper = {kExpOnGridUpperTerms, 0x1.64c2f8p-2, -0x1.64c2f8p-2};
 inline constexpr double kExpOnGridHeads[] = {
     0x1p0,
     0x1p0,
     0x1p-1,
 };
 inline constexpr double kExpOnGridRests[] = {
-    -0x1.c6b2258bf0611p-59,
-    -0x1.c69eeeba88369p-60,
+    -0x1.e231acfdb32a9p-59,
+    -0x1.e21d196fc04b4p-60,
 };
 inline constexpr GridSeries kExpOnGrid = {kExpOnGridHeads, kExpOnGridRests, kExpOnGridUpper,
-                                          0x1p-13};
+                                          0x1p-15};
 
-// erfc a = w e^(P(w - 5/2) - a^2) with w = 8 / (a + 2), for 0 <= a <= 6.
+// erfc a = w e^(P(w - 9/32) - a^2) with w = 1 / (a + 1.875), for 0 <= a <= 27.25.
 // The absolute error is under 2^-70.00.
-inline constexpr double kErfcBodyUpperTerms[] = {
-    -0x1.b4a52b4cd01bp-13,  0x1.44853954627fbp-9,   -0x1.a1f29b66d1ff2p-8,  0x1.98e4abec99879p-14,
-    0x1.1823d87a2bd04p-12,  -0x1.e66147d38300fp-16, -0x1.7ed8ab335dc25p-17, 0x1.aaa8058fdd715p-19,
-    0x1.f80ef596f9b1dp-23,  -0x1.fa8446fa9fa23p-23, 0x1.a471c1987478fp-26,  0x1.752771b06a854p-27,
-    -0x1.e9499ae5772d4p-29, -0x1.f074e1c9014b7p-36, 0x1.009687fdfdfaap-32,  -0x1.820119de44ff2p-35,
-    -0x1.b3261b9117532p-38, 0x1.10798eaac1c66p-38,  -0x1.3c9450f5dbf91p-42, -0x1.64cf0d9212e03p-43,
-    0x1.bee3ffe2f1856p-46,  0x1.3bb59e1ff84bbp-49,
+inline constexpr double kErfcAreaUpperTerms[] = {
+    -0x1.3257921aee62ap-10, 0x1.7af3ed95de903p-3,  -0x1.54d13df4e14fbp1,  -0x1.8b71ce41b6e5bp-3,
+    0x1.c764671a62e7bp2,    -0x1.a721c76ee9bfep1,  -0x1.61fcb22164a27p4,  0x1.fc78d0ae16aa7p4,
+    0x1.aabb65f485df5p5,    -0x1.7637f56fdce59p7,  0x1.823fd1ce6f948p3,   0x1.7a0a5b84a83fap9,
+    -0x1.12c86c09463c2p10,  -0x1.7faab6db8cb95p10, 0x1.abc65b41b1b74p12,  -0x1.173fc78ba193dp12,
+    -0x1.3aa7c2232e009p14,  0x1.90395a4bd6a73p15,  -0x1.6bf5e52ae6c7bp13, -0x1.5c970b5035384p17,
+    0x1.778e9abfd5afbp18,   0x1.2a0bb16572702p15,  -0x1.82f33306b3b47p20, 0x1.bf98af95e1078p20,
+    0x1.314e90bb2c9d6p21,   -0x1.25fe580648249p22,
 };
-inline constexpr Series kErfcBodyUpper = {kErfcBodyUpperTerms, 0x1.80001p0, -0x1.80001p0};
-inline constexpr double kErfcBodyHeads[] = {
-    -0x1.e3p0,
-    0x1.6p-2,
+inline constexpr Series kErfcAreaUpper = {kErfcAreaUpperTerms, 0x1.022226p-2, -0x1.f9aeb8p-3};
+inline constexpr double kErfcAreaHeads[] = {
+    0x1.8p-5,
+    0x1.358p1,
 };
-inline constexpr double kErfcBodyRests[] = {
-    -0x1.0960c9ef9aadbp-10,
+inline constexpr double kErfcAreaRests[] = {
+    -0x1.66bca12e7d076p-10,
 };
-inline constexpr GridSeries kErfcBody = {kErfcBodyHeads, kErfcBodyRests, kErfcBodyUpper, 0x1p-13};
+inline constexpr GridSeries kErfcArea = {kErfcAreaHeads, kErfcAreaRests, kErfcAreaUpper, 0x1p-13};
 
-// erfc a = w e^(P(w - 5/8) - a^2) with w = 8 / (a + 2), for 6 <= a <= 27.25.
+// normcdf(-a) = w e^(P(w - 13/64) - a^2/2) with w = 1 / (a + 2.625), for 0 <= a <= 38.5.
 // The absolute error is under 2^-70.00.
-inline constexpr double kErfcTailUpperTerms[] = {
-    -0x1.c9fe2fd32186cp-11, 0x1.94c704875908p-6,    -0x1.69b92a5cc2e7fp-13, -0x1.c5058ae470bd6p-11,
-    -0x1.6f69cb83c9a2fp-13, 0x1.cd7aea54a383ap-17,  0x1.edd4564080032p-17,  0x1.e406f3a547747p-20,
-    -0x1.e268e7d107a3ap-21, -0x1.504d5beededcfp-22, 0x1.41239218b33a7p-25,  0x1.2bc838de9b08dp-25,
+inline constexpr double kNormalAreaUpperTerms[] = {
+    0x1.4f3b5b445de58p-10, 0x1.9fb8906ddffe5p-3,  -0x1.d3d29e386facdp2,  0x1.c857e6193ea2dp-2,
+    0x1.2cc48cce4adbdp5,   -0x1.16910bb664dffp5,  -0x1.ad4ea0fbd6f16p7,  0x1.0bdb56ac0f6b9p9,
+    0x1.977110d2961b3p9,   -0x1.5a17edd8f2807p12, 0x1.b3734289e42dp11,   0x1.28af8463df451p15,
+    -0x1.9a9c37ce89177p16, -0x1.4e6807cca4e8cp16, 0x1.f9962c01da68ap19,  -0x1.95ef38eb12954p20,
+    -0x1.03a387f2f7905p22, 0x1.5e7cdc722752dp24,  -0x1.782e9b548c832p24, -0x1.997c096a3b59cp26,
+    0x1.bdf86b22e1249p28,  -0x1.a9d5a98a0faf3p28, -0x1.18ee1d51749c5p31, 0x1.fa3626fad2efp32,
+    -0x1.013f9bb3a2ac5p31, -0x1.062bb0461b4f3p35, 0x1.761982b14ab8bp35,
 };
-inline constexpr Series kErfcTailUpper = {kErfcTailUpperTerms, 0x1.80004p-2, -0x1.67eebep-2};
-inline constexpr double kErfcTailHeads[] = {
-    -0x1.3ep1,
-    0x1.2p-2,
+inline constexpr Series kNormalAreaUpper = {kNormalAreaUpperTerms, 0x1.6c30cap-3, -0x1.6e3362p-3};
+inline constexpr double kNormalAreaHeads[] = {
+    -0x1.3p-2,
+    0x1.ad8p1,
 };
-inline constexpr double kErfcTailRests[] = {
-    -0x1.d114e19eabef8p-10,
+inline constexpr double kNormalAreaRests[] = {
+    0x1.3bcef57674e3dp-10,
 };
-inline constexpr GridSeries kErfcTail = {kErfcTailHeads, kErfcTailRests, kErfcTailUpper, 0x1p-13};
-
-// normcdf(-a) = w e^(P(w - 27/16) - a^2/2) with w = 8 / (a + 3), for 0 <= a <= 8.5.
-// The absolute error is under 2^-70.00.
-inline constexpr double kNormalBodyUpperTerms[] = {
-    -0x1.d9951a5df153p-10,  0x1.320efa7a65b6dp-6,   -0x1.67e194159337dp-6,  -0x1.2a1f2c165f415p-10,
-    0x1.1e11b78d6b46dp-9,   -0x1.7bbff865210e5p-14, -0x1.0c9bf7abf6704p-12, 0x1.b41ff9ff42c19p-15,
-    0x1.ac64e405d9fa3p-16,  -0x1.9a2a0045b1215p-17, -0x1.197ade4ecb086p-20, 0x1.08bb7543c33b7p-19,
-    -0x1.487d43cd8ebe4p-22, -0x1.bc586c86acbf2p-23, 0x1.91cf2da6e28c9p-24,  0x1.81edb433443dfp-28,
-    -0x1.e943deb80f20ep-27, 0x1.7255f59b6f024p-29,  0x1.57fad899d04ccp-30,  -0x1.383c7f43b7baap-31,
-    -0x1.981cae09488dbp-35, 0x1.a0412e252b6bcp-35,
-};
-inline constexpr Series kNormalBodyUpper = {kNormalBodyUpperTerms, 0x1.f55574p-1, -0x1.fbd39ap-1};
-inline constexpr double kNormalBodyHeads[] = {
-    -0x1.1a8p1,
-    0x1.18p-1,
-};
-inline constexpr double kNormalBodyRests[] = {
-    0x1.6986e6b066ceep-10,
-};
-inline constexpr GridSeries kNormalBody = {kNormalBodyHeads, kNormalBodyRests, kNormalBodyUpper,
-                                           0x1p-13};
-
-// normcdf(-a) = w e^(P(w - 7/16) - a^2/2) with w = 8 / (a + 3), for 8.5 <= a <= 38.5.
-// The absolute error is under 2^-70.00.
-inline constexpr double kNormalTailUpperTerms[] = {
-    -0x1.ad8986953f02ep-14, 0x1.ede99a0250c42p-5,   0x1.f2c08110a82bap-10,  -0x1.e2a8110ba7098p-9,
-    -0x1.71ebc13e4f76fp-10, -0x1.a51dff3f66a2ap-17, 0x1.9e1a56ef37e1dp-13,  0x1.090650b132711p-14,
-    -0x1.0774004d80664p-16, -0x1.0dc00172efe88p-16, -0x1.c9d89e08c06e9p-21, 0x1.977f2d37b7274p-19,
-};
-inline constexpr Series kNormalTailUpper = {kNormalTailUpperTerms, 0x1.08594ap-2, -0x1.f534eep-3};
-inline constexpr double kNormalTailHeads[] = {
-    -0x1.698p1,
-    0x1.b4p-2,
-};
-inline constexpr double kNormalTailRests[] = {
-    0x1.a61bedfd91001p-11,
-};
-inline constexpr GridSeries kNormalTail = {kNormalTailHeads, kNormalTailRests, kNormalTailUpper,
+inline constexpr GridSeries kNormalArea = {kNormalAreaHeads, kNormalAreaRests, kNormalAreaUpper,
                                            0x1p-13};
 
 // (1 - e)^(-1/8) = 1 + e P(e) for |e| <= 0.00099.

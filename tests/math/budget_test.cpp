@@ -213,9 +213,11 @@ std::vector<Region> RegionsOf(MathFunction function) {
               kTinyArguments};
     case kErfc:
     case kNormcdf:
-      return {{"small", {0x1p-60, 0.25}},    {"body", {0.25, 3}},
-              {"end of the body", {3, 8.5}}, {"tail", {6, 26}},
-              {"near underflow", {26, 39}},  kTinyArguments};
+      return {{"small", {0x1p-60, 0.25}},
+              {"body", {0.25, 3}},
+              {"tail", {3, 26}},
+              {"near underflow", {26, 39}},
+              kTinyArguments};
     case kErfinv:
       return {{"small", {0x1p-60, 0.5}},
               {"centre", {0x1p-10, 0.5}, {}, OneMinus},

@@ -204,8 +204,8 @@ std::vector<double> OwnLimits(std::string_view function) {
   if (function == "Tanh") return {0x1.178b5902d8c7cp-1};
   if (IsTrig(function)) return {0x1.fe3230fe27517p+30, 0x1.efb25f641ca69p+30};
   if (function == "Erf") return {0.75, 0.8125, 5.8635, 5.9216, 6};
-  if (function == "Erfc") return {5.8635, 6, 26.5, 26.5433, 27.2260, 27.25};
-  if (function == "Normcdf") return {8.2924, 8.5, 37.5, 37.5194, 38.4854, 38.5};
+  if (function == "Erfc") return {5.8635, 26.5, 26.5433, 27.2260, 27.25};
+  if (function == "Normcdf") return {8.2924, 37.5, 37.5194, 38.4854, 38.5};
   if (function.ends_with("inv")) return {1 - 0x1p-10, 2 - 0x1p-10, 1 - 0x1p-11, 1 - 0x1p-53};
   std::vector<double> limits;
   if (function.ends_with("gamma")) {
