@@ -1,5 +1,5 @@
 // lgamma and tgamma. Both come from log2|tgamma x| on 96 bits, on pow's logarithm. The formulas are
-// those of numerics/math/gamma.h.
+// those of numerics/math/lgamma.h.
 #pragma once
 
 #include "numerics/fixed/pow.h"

@@ -25,7 +25,8 @@ inline constexpr Bell kErfcBell = {kErfcArea, 1.875, 9.0 / 32, false, 26.5, 27.2
 inline constexpr Bell kNormalBell = {kNormalArea, 2.625, 13.0 / 64, true, 37.5, 38.5};
 
 // The heads of w, P and the exponential are so short that their sums and products are exact.
-// ERRA
+// Error, near a = 22: 0.04 from the fits, 0.37 from the series, 0.5 from the last rounding; 0.91 in
+// all, or 0.94 after Denormalize.
 template <Real F>
 Scaled<F> AreaBeyond(F a, const Bell& bell) {
   const F w = Shorten(ReciprocalSeed(a + bell.shift));
@@ -54,7 +55,8 @@ F AreaAtEnds(Exponential<F> area) {
   return KeepNan(area.x, Override(far, IsOverHalf(area.x, bell), HighWordOf(bell.whole_area())));
 }
 
-// More than half of the area is the whole less the rest. ERRB
+// More than half of the area is the whole less the rest. That halves the error, and adds 0.5 to it:
+// 0.91 in all.
 template <Real F, const Bell& bell>
 F AreaInRange(Exponential<F> area) {
   const F rest = ExpInRange(area);

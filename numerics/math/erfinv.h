@@ -42,15 +42,16 @@ Split<F> InverseErfRatio(F a, F c, const GridSeries& series) {
   return Polynomial<F>({u, step, u + step}, series);
 }
 
-// ERRINV
+// Error, near x = 0.035: 0.05 from the fits, 0.35 from the series, 0.5 from the last rounding; 0.90
+// in all.
+// Fused: 0.13 from rounding 1 - x^2, and 0.24 from the series; 0.92 in all.
 template <Real F>
 F CentralErfinv(F x) {
   const auto [head, tail] = InverseErfRatio<F>(x, 1.0, kErfinvCentre);
   return ProductPlusSmall(x, head, x * tail);
 }
 
-// Of x = +-(1 - y), so that 1 - x^2 = 2y - y^2.
-// ERRCINV
+// Of x = +-(1 - y), so that 1 - x^2 = 2y - y^2. The error is that of CentralErfinv.
 template <Real F>
 F CentralOfComplement(F y, Split<F> x, const GridSeries& series) {
   const auto [head, tail] = InverseErfRatio(y, y + y, series);
@@ -71,8 +72,8 @@ F CentralNormcdfinv(F p) {
 }
 
 // sqrt(variance) erfcinv(variance gap), for a variance of 1 or 2.
-// Error, where the tail starts: 0.03 from the fit, 0.23 from the roots and the series, 0.5 from the
-// last rounding; 0.76 in all.
+// Error, where the tail starts: 0.04 from the fit, 0.31 from the roots and the series, 0.5 from the
+// last rounding; 0.85 in all.
 template <Real F>
 F InverseTail(F gap, int variance, const Series& series) {
   const auto [mantissa, exponent] = Normalize(gap);

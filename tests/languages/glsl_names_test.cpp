@@ -28,7 +28,7 @@ class CName : public testing::TestWithParam<size_t> {
  protected:
   const std::string_view name_ = kCFunctions[GetParam()].name;
   const Spirv kernel_ = GlslKernel("result = " + GlslCall(name_) + ";");
-  const std::vector<Input> inputs_ = InputsOf(name_, 500);
+  const std::vector<Input> inputs_ = InputsOf(name_, SampleCount() / 400);
 };
 INSTANTIATE_TEST_SUITE_P(, CName, testing::Range<size_t>(0, kCFunctions.size()),
                          [](const auto& row) { return std::string(kCFunctions[row.param].name); });

@@ -1,11 +1,10 @@
-// lgamma and tgamma. But for tgamma of a small x, both come from log|tgamma x| as a head and a
-// tail, on pow's logarithm.
+// lgamma, and log|tgamma x| as a head and a tail.
 #pragma once
 
 #include "numerics/math/basic_estimates.h"
 #include "numerics/math/exact.h"
 #include "numerics/math/pow.h"
-#include "numerics/math/precise_exp.h"
+#include "numerics/math/special_coefficients.h"
 
 namespace spirv_fix_f64 {
 
@@ -79,6 +78,7 @@ Split<F> LogOfAnyGamma(F x) {
   return If(IsNegative(x), [&] { return Reflected(a, direct); }, [&] { return direct; });
 }
 
+// Error: at most 0.67, which for a negative x is in units of at least 2^-53.
 template <Real F>
 F LgammaRare(F x) {
   const auto [head, tail] = LogOfAnyGamma(x);
@@ -93,7 +93,9 @@ F LgammaRare(F x) {
 
 // Lanes on both sides of the series share the logarithm. Here that need not be pow's, since
 // little cancels.
-// ERRL
+// Error, at x = 3/4: 0.02 from the fit, 0.42 from the series, 0.5 from the last rounding; 0.94 in
+// all. Outside the series it is at most 0.77.
+// Fused: 0.81.
 template <Real F>
 F UsualLgamma(F x) {
   const Split<F> half_log = If(
@@ -117,58 +119,6 @@ F UsualLgamma(F x) {
 template <Real F>
 F Lgamma(F x) {
   return Either<LgammaRare<F>, UsualLgamma<F>>(IsOutside(x, kSmallestNormal, kHugeGamma), x);
-}
-
-// ERRT
-template <Real F>
-Exponential<F> ExpOfLog(Split<F> log) {
-  const OnGrid<F> x = PutOnGrid(log, kExpOnGrid.grid);
-  const auto [mantissa, k] = PreciseExp<F>({x.head, x.tail});
-  return {log.head, {mantissa.head + mantissa.tail, k}};
-}
-
-template <Real F>
-F TgammaRare(F x) {
-  return TgammaSpecial(x, ExpAtEnds(ExpOfLog(LogOfAnyGamma(x))));
-}
-
-template <Real F>
-F LargeTgamma(F x) {
-  return ExpInRange(ExpOfLog(LargeLgamma(x, PreciseHalfLog<F>({x, 0}))));
-}
-
-// tgamma x = n / (d P(x - floor x - 1/2)) for 0 < x < 4. d is x under 1, and n has the factors x -
-// 1 and x - 2 where those are at least 1. ERRS
-template <Real F>
-F SmallTgamma(F x) {
-  const auto from = [&](double k, F below) {
-    return SelectShort<F>(MagnitudeIsAtLeast(x, k), k + 0.5, below);
-  };
-  const F centre = from(3, from(2, from(1, 0.5)));
-  const OnGrid<F> a = PutOnGrid(x, kInverseGamma.grid);
-  const Split<F> p = Polynomial<F>({a.head - centre, a.tail, x - centre}, kInverseGamma);
-  const auto factor = [&](double k) {
-    return SelectWords<F>(MagnitudeIsAtLeast(x, k + 1), x - k, 1.0);
-  };
-  const Split<F> n = ExactProduct(factor(1), factor(2));
-  const F low = SelectWords<F>(MagnitudeIsAtLeast(x, 1), 1.0, x);
-  const Split<F> product = ExactProduct(low, p.head);
-  const Split<F> d = {product.head, fma(low, p.tail, product.tail)};
-  const F whole = d.head + d.tail;
-  return Divide(FusesFma<F>() ? n.head : n.head + n.tail, whole, ReciprocalSeed(whole), [&](F q) {
-    return fma(-q, d.tail, ProductPlusOpposite(-q, d.head, n.head)) + n.tail;
-  });
-}
-
-template <Real F>
-F SmallOrRareTgamma(F x) {
-  return Either<TgammaRare<F>, SmallTgamma<F>>(IsOutside(x, 0x1p-100, kGammaSeriesHigh), x);
-}
-
-// Up to 170 the result is under 2^1013.
-template <Real F>
-F Tgamma(F x) {
-  return Either<SmallOrRareTgamma<F>, LargeTgamma<F>>(IsOutside(x, kGammaSeriesHigh, 170), x);
 }
 
 }  // namespace spirv_fix_f64
