@@ -1,5 +1,6 @@
 // The C names of math.glsl, from source through the tool to real drivers.
 #include <cmath>
+#include <iostream>
 
 #include "spirv-fix-f64/devices.h"
 #include "tests/compilers/repaired.h"
@@ -35,8 +36,11 @@ INSTANTIATE_TEST_SUITE_P(, CName, testing::Range<size_t>(0, kCFunctions.size()),
 
 TEST_P(CName, IsUnderOneUlpOnDoubles) {
   const Spirv fixed = Repaired(kernel_);
-  for (const Driver& driver : DriversWithDoubles())
-    ExpectUnderOneUlp(driver, fixed, name_, inputs_);
+  for (const Driver& driver : DriversWithDoubles()) {
+    const WorstCase worst = FindWorstCase(name_, inputs_, RunKernel(driver, fixed, inputs_));
+    EXPECT_LT(worst.ulp, 1) << driver;
+    std::cout << name_ << " on " << driver << ": " << worst.Describe() << '\n';
+  }
 }
 
 TEST_P(CName, IsUnderOneUlpForTheDatacenter) {
