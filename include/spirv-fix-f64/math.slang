@@ -53,14 +53,16 @@ typealias Dual = DifferentialPair<double>;
 OPENCL(36) double coded(double x, int code);
 #define CODED(name, code, slope) DEFINE_UNARY(name, coded(x, code), slope)
 
-// `gradient` is an expression in x and y.
+// `gradient` is an expression in x and y. That of a remainder overflows with its quotient, which must
+// not matter where y stands still.
 #define BINARY(name, number, gradient)                                                    \
   OPENCL(number) double name##_opencl(double x, double y);                                \
   WITH_DERIVATIVES(name) public double name(double x, double y) { return name##_opencl(x, y); } \
   SMOOTH double2 name##_gradient(double x, double y) { return gradient; }                 \
   SMOOTH Dual name##_forward(Dual x, Dual y) {                                            \
     let slopes = name##_gradient(x.p, y.p);                                               \
-    return Dual(name(x.p, y.p), slopes.x * x.d + slopes.y * y.d);                         \
+    let by_y = select(isinf(slopes.y) && y.d == 0, 0.0l, slopes.y * y.d);                 \
+    return Dual(name(x.p, y.p), slopes.x * x.d + by_y);                                   \
   }                                                                                       \
   SMOOTH void name##_backward(inout Dual x, inout Dual y, double d) {                     \
     let slopes = name##_gradient(x.p, y.p);                                               \
@@ -102,10 +104,11 @@ SMOOTH double normal_inverse_slope(double y, no_diff double wanted) {
 
 SMOOTH double square(double x) { return x * x; }
 
-// The origin has no gradient, and gets 0.
+// The origin has no gradient, and gets 0. The scale keeps the distance a normal number.
 SMOOTH double2 direction(double x, double y) {
-  let distance = hypot(x, y);
-  return double2(x, y) / select(distance == 0, 1.0l, distance);
+  let scaled = double2(x, y) * select(abs(x) > 1 || abs(y) > 1, 0.5l, 18014398509481984.0l);
+  let distance = hypot(scaled.x, scaled.y);
+  return scaled / select(distance == 0, 1.0l, distance);
 }
 
 // Of rest = x - n y, for a whole number n.

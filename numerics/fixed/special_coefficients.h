@@ -21,7 +21,7 @@ inline constexpr Step kInverseCbrtSteps[] = {
 inline constexpr Series kInverseCbrt = {33, kInverseCbrtSteps};
 
 // erfc a = e^(-a^2) P(2w) w with w = 1 / (a + 3), for 0 <= a <= 28.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-60.25.
 inline constexpr Step kErfcTailEvenSteps[] = {
     {1655598847U, false, 0},
     {15205426176U, true, 3},
@@ -56,7 +56,7 @@ inline constexpr Series kErfcTailOdd = {2, kErfcTailOddSteps};
 inline constexpr CentredSeries kErfcTail = {1570177024U, 3, false, kErfcTailEven, kErfcTailOdd};
 
 // erfinv x = x P(-log(1 - x^2) / 16) for |x| <= 1 - 2^-10.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-60.94.
 inline constexpr Step kErfinvCentreEvenSteps[] = {
     {540953467U, false, 0},
     {5411182385U, true, 1},
@@ -94,7 +94,7 @@ inline constexpr CentredSeries kErfinvCentre = {837550080U, 5, false, kErfinvCen
                                                 kErfinvCentreOdd};
 
 // erfinv x = s P(1/sqrt(4s)) with s = sqrt(-log(1 - x^2)), from there on.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-60.02.
 inline constexpr Step kErfinvTailEvenSteps[] = {
     {297327664656844U, false, 69226},
     {3377986056362081U, true, 786498},
@@ -150,7 +150,7 @@ inline constexpr Series kErfinvTailOdd = {0, kErfinvTailOddSteps};
 inline constexpr CentredSeries kErfinvTail = {884998144U, 9, true, kErfinvTailEven, kErfinvTailOdd};
 
 // log2 tgamma x = (x - 1) (x - 2) P(x/4) for 3/4 <= x <= 13/4.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-61.56.
 inline constexpr Step kLgammaEvenSteps[] = {
     {10413536021098U, false, 2424},
     {62778201927431U, true, 14616},
@@ -198,7 +198,7 @@ inline constexpr Series kLgammaOdd = {0, kLgammaOddSteps};
 inline constexpr CentredSeries kLgamma = {2147483648U, 3, true, kLgammaEven, kLgammaOdd};
 
 // log2 tgamma x = (x - 1/2) log2 x - x log2 e + log2(2 pi) / 2 + P(1/x^2) / x from 13/4 on.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-62.16.
 inline constexpr Step kStirlingEvenSteps[] = {
     {306453U, false, 0},
     {3289048U, false, 0},
@@ -217,7 +217,7 @@ inline constexpr Series kStirlingOdd = {-2, kStirlingOddSteps};
 inline constexpr CentredSeries kStirling = {203292672U, 20, true, kStirlingEven, kStirlingOdd};
 
 // log2(2 pi f / sin(pi f)) = P(f^2) for |f| <= 1/2.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-62.19.
 inline constexpr Step kLogCosecantEvenSteps[] = {
     {9765896U, false, 0},
     {396893600U, false, 0},

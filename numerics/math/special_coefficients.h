@@ -45,7 +45,7 @@ inline constexpr GridSeries kExpOnGrid = {kExpOnGridHeads, kExpOnGridRests, kExp
                                           0x1p-15};
 
 // erfc a = w e^(P(w - 9/32) - a^2) with w = 1 / (a + 1.875), for 0 <= a <= 27.25.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-58.03.
 inline constexpr double kErfcAreaUpperTerms[] = {
     -0x1.3257921aee62ap-10, 0x1.7af3ed95de903p-3,  -0x1.54d13df4e14fbp1,  -0x1.8b71ce41b6e5bp-3,
     0x1.c764671a62e7bp2,    -0x1.a721c76ee9bfep1,  -0x1.61fcb22164a27p4,  0x1.fc78d0ae16aa7p4,
@@ -66,7 +66,7 @@ inline constexpr double kErfcAreaRests[] = {
 inline constexpr GridSeries kErfcArea = {kErfcAreaHeads, kErfcAreaRests, kErfcAreaUpper, 0x1p-13};
 
 // normcdf(-a) = w e^(P(w - 13/64) - a^2/2) with w = 1 / (a + 2.625), for 0 <= a <= 38.5.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-58.65.
 inline constexpr double kNormalAreaUpperTerms[] = {
     0x1.4f3b5b445de58p-10, 0x1.9fb8906ddffe5p-3,  -0x1.d3d29e386facdp2,  0x1.c857e6193ea2dp-2,
     0x1.2cc48cce4adbdp5,   -0x1.16910bb664dffp5,  -0x1.ad4ea0fbd6f16p7,  0x1.0bdb56ac0f6b9p9,
@@ -88,7 +88,7 @@ inline constexpr GridSeries kNormalArea = {kNormalAreaHeads, kNormalAreaRests, k
                                            0x1p-13};
 
 // (1 - e)^(-1/8) = 1 + e P(e) for |e| <= 0.00099.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-47.74.
 inline constexpr double kEighthRootTerms[] = {
     0x1.ffffffffffeeap-4,
     0x1.1fffffffffdafp-4,
@@ -98,7 +98,7 @@ inline constexpr double kEighthRootTerms[] = {
 inline constexpr Series kEighthRoot = {kEighthRootTerms, 0x1.0385c6p-10, -0x1.0385c6p-10};
 
 // erfinv x = x P((1 - x^2)^(-1/8) - 51/32) for |x| <= 1 - 2^-10.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-58.73.
 inline constexpr double kErfinvCentreUpperTerms[] = {
     0x1.54c59b379d407p-10, -0x1.6a947a14198eep-8, -0x1.ecf383d39b8fep-4, 0x1.49dc5ba2ced71p-3,
     -0x1.1168020240c66p-3, 0x1.16d0bc00bed1p-4,   0x1.966286da54d4fp-10, -0x1.9711581416a47p-5,
@@ -124,7 +124,7 @@ inline constexpr GridSeries kErfinvCentre = {kErfinvCentreHeads, kErfinvCentreRe
                                              kErfinvCentreUpper, 0x1p-12};
 
 // erfinv x = s + s P(1/sqrt(s) - 13/32) with s^2 = -1 log(1 - x^2), from there on.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-57.00.
 inline constexpr double kErfinvTailTerms[] = {
     -0x1.794335c44e8d1p-6, -0x1.486fb004203f3p-3, -0x1.124c8df036cebp-2, 0x1.5c258f69ea2f9p-2,
     0x1.0fcd8b8397d57p0,   -0x1.6ad2ec740c8aap-6, -0x1.39efcdf1c762cp0,  -0x1.82194f0e7110fp-1,
@@ -141,7 +141,7 @@ inline constexpr double kErfinvTailTerms[] = {
 inline constexpr Series kErfinvTail = {kErfinvTailTerms, 0x1.cfe432p-3, -0x1.b7dd2ep-3};
 
 // sqrt(2) erfinv x = x P((1 - x^2)^(-1/8) - 51/32) for |x| <= 1 - 2^-10.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-58.35.
 inline constexpr double kNormcdfinvCentreUpperTerms[] = {
     -0x1.5569c9e7b8163p-10, -0x1.0061fd16abbd4p-7, -0x1.5c91b451e8156p-3, 0x1.d27e5b355d42p-3,
     -0x1.82a7a591b8a3p-3,   0x1.8a4df2206a345p-4,  0x1.1f5b84f481acdp-9,  -0x1.1fd72243b0b3cp-4,
@@ -168,7 +168,7 @@ inline constexpr GridSeries kNormcdfinvCentre = {kNormcdfinvCentreHeads, kNormcd
                                                  kNormcdfinvCentreUpper, 0x1p-12};
 
 // sqrt(2) erfinv x = s + s P(1/sqrt(s) - 11/32) with s^2 = -2 log(1 - x^2), from there on.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-57.32.
 inline constexpr double kNormcdfinvTailTerms[] = {
     -0x1.7ff6e5c2fc237p-6, -0x1.89e06d6ff651p-3,  -0x1.801b33c4a8099p-2, 0x1.2e0aca99440b2p-1,
     0x1.0fb34efbaa415p1,   -0x1.8eca2a8263ffap-4, -0x1.c0c7ab552c6dbp1,  -0x1.3e33f419609bbp1,
@@ -185,7 +185,7 @@ inline constexpr double kNormcdfinvTailTerms[] = {
 inline constexpr Series kNormcdfinvTail = {kNormcdfinvTailTerms, 0x1.81b5dep-3, -0x1.764114p-3};
 
 // lgamma x = (x - 1) (x - 2) P(x - 2) for 3/4 <= x <= 13/4.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-58.43.
 inline constexpr double kLgammaUpperTerms[] = {
     0x1.1e5d214e890fap-10,  -0x1.145121f97a695p-9,  0x1.dfebcf9519d64p-11, -0x1.a96a4026a955cp-12,
     0x1.7ed73235373f1p-13,  -0x1.5c86b268378c1p-14, 0x1.402f4311d9fcdp-15, -0x1.2850c809de936p-16,
@@ -209,7 +209,7 @@ inline constexpr double kLgammaRests[] = {
 inline constexpr GridSeries kLgamma = {kLgammaHeads, kLgammaRests, kLgammaUpper, 0x1p-8};
 
 // 1 / tgamma x = P(x - 3/2) for 1 <= x <= 2.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-60.43.
 inline constexpr double kInverseGammaUpperTerms[] = {
     0x1.696638fedd073p-11,  0x1.669be41a9388dp-3,   0x1.a18540be3364bp-5,  -0x1.5955cc3971e02p-5,
     0x1.b16203e548a71p-8,   0x1.15f7f0605918p-9,    -0x1.232bd852e749p-10, 0x1.3f84607e32d73p-13,
@@ -230,7 +230,7 @@ inline constexpr GridSeries kInverseGamma = {kInverseGammaHeads, kInverseGammaRe
                                              kInverseGammaUpper, 0x1p-13};
 
 // lgamma x = (x - 1/2) log x - x + log(2 pi) / 2 + P(1/x^2) / x from 13/4 on.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-56.83.
 inline constexpr double kStirlingTerms[] = {
     0x1.5555555555555p-4,  -0x1.6c16c16c0d81fp-9,  0x1.a01a0160ac921p-11, -0x1.3813565daa09fp-11,
     0x1.b942d0ac9cecbp-11, -0x1.f516499ea86c6p-10, 0x1.9660f394afd48p-8,  -0x1.92c8e4f2f6941p-6,
@@ -239,7 +239,7 @@ inline constexpr double kStirlingTerms[] = {
 inline constexpr Series kStirling = {kStirlingTerms, 0x1.83cf2cp-4};
 
 // log(pi f / sin(pi f)) = P(f^2) for |f| <= 1/2.
-// The absolute error is under 2^-70.00.
+// The absolute error is under 2^-59.23.
 inline constexpr double kLogCosecantUpperTerms[] = {
     -0x1.d9baa702f3955p-10, 0x1.5b40cb0f218e2p-2,  0x1.010b36e75b088p-2, 0x1.9a01d38fb1b35p-3,
     0x1.556c523645a4fp-3,   0x1.247ebd82f8379p-3,  0x1.0114aa4d2fca2p-3, 0x1.b5964b66e357cp-4,

@@ -5,7 +5,7 @@
 namespace spirv_fix_f64::atomics {
 namespace {
 
-// As many fail for their own subgroup's sake. Fewer contenders than this never pause.
+// A subgroup alone, all of it on one double, may fail as often.
 constexpr uint32_t kFreeFailures = 32;
 // Pauses grow as the square of their number, up to this one. That spreads out the 270,000
 // invocations of an H100.

@@ -156,9 +156,10 @@ TEST(CApi, GivesTheLayersEnvironment) {
 #ifndef _WIN32
 
 TEST(CApi, ExportsOnlyItsOwnSymbols) {
-  EXPECT_EQ(RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
-            "spirv_fix_f64_check\nspirv_fix_f64_fix\nspirv_fix_f64_free\n"
-            "spirv_fix_f64_layer_environment\nspirv_fix_f64_version\n");
+  EXPECT_EQ(
+      RunOrThrow({"nm", "--dynamic", "--defined-only", "--format=just-symbols", C_LIBRARY}),
+      "spirv_fix_f64_add_wgsl_math\nspirv_fix_f64_check\nspirv_fix_f64_fix\nspirv_fix_f64_free\n"
+      "spirv_fix_f64_layer_environment\nspirv_fix_f64_version\n");
 }
 
 TEST(CApi, HeaderIsC89) {

@@ -198,6 +198,8 @@ TEST_F(Slang, DerivativesHaveTheirLimitsAtTheEnds) {
   EXPECT_EQ(slope("normcdfinv(x)", 1), HUGE_VAL);
   EXPECT_EQ(slope("hypot(x, y)", 0), 0);
   EXPECT_EQ(slope("lgamma(x)", HUGE_VAL), HUGE_VAL);
+  EXPECT_DOUBLE_EQ(Evaluate("hypot(x, y)", {{1.5e308, 1.5e308}})[0].backward_x, std::sqrt(0.5));
+  EXPECT_EQ(Evaluate("fmod(x, y)", {{1e300, 1e-10}})[0].forward_x, 1);
 }
 
 // Slang has these built in, by formulas that lose digits.
