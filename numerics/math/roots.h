@@ -23,7 +23,7 @@ Word<F> CbrtSeed(F m) {
 }
 
 // cbrt m = y (1 - e)^(-1/3) = y + y e (1/3 + 2e/9 + 14e^2/81 + ...), with e = (m - y^3) / m.
-// Error: 0.18 from the reciprocal and the dropped terms, 0.5 from the last rounding; 0.68 in all.
+// Error: 0.22 from the reciprocal and the dropped terms, 0.5 from the last rounding; 0.72 in all.
 template <Real F>
 F UsualCbrt(F x) {
   // A third of the exponent, in its place. The bias is a multiple of 3.
@@ -57,7 +57,7 @@ F Cbrt(F x) {
 
 // For |large| >= |small|, but for their low words.
 // Error, where they are alike: 0.01 from the root, 0.18 from rounding large^2 - root^2, 0.5 from
-// the last rounding; 0.69 in all, or 0.84 after Denormalize.
+// the last rounding; 0.69 in all, or 0.85 after Denormalize.
 template <Real F>
 F OrderedHypot(F large, F small) {
   const auto plus_square = [](F x, F sum) {

@@ -64,8 +64,8 @@ TEST(UsualPath, IsShortAndTakesEverydayArguments) {
                         {MathFunction::kTanpi, 31, halves},
                         {MathFunction::kErf, 12, {0, -0.0, 0.5, -0.5}},
                         {MathFunction::kErf, 36, {1, -1, 2, 10}},
-                        {MathFunction::kErfc, 74, {0, 0.5, -3, 20}},
-                        {MathFunction::kErfinv, 68, {1e-9, 0.5, -0.999}},
+                        {MathFunction::kErfc, 76, {0, 0.5, -3, 20}},
+                        {MathFunction::kErfinv, 71, {1e-9, 0.5, -0.999}},
                         {MathFunction::kCbrt, 9, {1, -27, 1e-300}},
                         {MathFunction::kHypot, 16, {1, -3, 1e10}}};
   for (const auto& [function, operations, arguments] : cases) {

@@ -53,7 +53,9 @@ void ExpectAllRight(const ProcessResult& result, int forms) {
   EXPECT_THAT(result.out, HasSubstr("Every result is right.\nBest here: --device"));
   EXPECT_THAT(result.out, Not(ContainsRegex("WRONG|Validation")));
   for (const CatalogueRow& row : kCatalogue) {
-    const std::string speed_and_error = "( +0?\\.?0*[1-9][0-9.e-]* +0\\.[0-9]+)";
+    const bool is_exact = row.name == "Fmod" || row.name == "Remainder";
+    const std::string speed_and_error =
+        std::string("( +0?\\.?0*[1-9][0-9.e-]* +0") + (is_exact ? ")" : "\\.[0-9]+)");
     EXPECT_THAT(result.out, ContainsRegex("\n" + std::string(row.name) + speed_and_error + "{" +
                                           std::to_string(forms) + "}\n"));
   }
