@@ -31,14 +31,35 @@ Split<F> SmallLgamma(F a, Bool<F> is_low) {
   return {head, fma(near, fma(p.tail, far.whole, p.head * far.tail), tail)};
 }
 
-// lgamma a = a (log a - 1) + (log(2 pi) - log a) / 2 + P(1/a^2) / a.
+// lgamma a = (a - 1/2) (log a - 1) + (log(2 pi) - 1) / 2 + P(1/a^2) / a, as
+// first second + kStirlingConstantHead + rest. Under 2^52 the first factor is exact.
+template <Real F>
+struct Stirling {
+  F first;
+  F second;
+  F rest;
+};
+
+template <Real F>
+Stirling<F> StirlingOf(F a, Split<F> half_log) {
+  const F w = basic::Reciprocal(a, ReciprocalSeed(a));
+  const F first = a - 0.5;
+  const F series = fma(w, Polynomial(w * w, kStirling), kStirlingConstantTail);
+  return {first, fma(half_log.head, 2.0, -1.0), fma(Scale(first, 1), half_log.tail, series)};
+}
+
+template <Real F>
+Split<F> SumOf(Stirling<F> terms) {
+  return OrderedSum<F>(ExactProduct(terms.first, terms.second),
+                       {kStirlingConstantHead, terms.rest});
+}
+
+// For any a, as what the first factor lacks joins the rest.
 template <Real F>
 Split<F> LargeLgamma(F a, Split<F> half_log) {
-  const F w = basic::Reciprocal(a, ReciprocalSeed(a));
-  const auto [head, tail] = ExactProduct(a, fma(half_log.head, 2.0, -1.0));
-  return OrderedSum<F>(
-      {head, fma(fma(a, 2.0, -1.0), half_log.tail, tail)},
-      {kHalfLnTwoPiHead - half_log.head, fma(w, Polynomial(w * w, kStirling), kHalfLnTwoPiTail)});
+  Stirling<F> terms = StirlingOf(a, half_log);
+  terms.rest = fma((a - terms.first) - 0.5, terms.second, terms.rest);
+  return SumOf(terms);
 }
 
 // Of |x|, also where that is subnormal.
@@ -95,7 +116,7 @@ F LgammaRare(F x) {
 // little cancels.
 // Error, at x = 3/4: 0.02 from the fit, 0.42 from the series, 0.5 from the last rounding; 0.94 in
 // all. Outside the series it is at most 0.77.
-// Fused: 0.81.
+// Fused: 0.81 there. At x = 13/4, 0.25 from rounding the terms beside the product; 0.91 in all.
 template <Real F>
 F UsualLgamma(F x) {
   const Split<F> half_log = If(
@@ -103,7 +124,9 @@ F UsualLgamma(F x) {
       [&] { return HalfNaturalLog(LogarithmOf<F>({x, 0})); },
       [&] { return Unspecified<Split<F>>(x); });
   const auto large = [&] {
-    const auto [head, tail] = LargeLgamma(x, half_log);
+    const Stirling<F> terms = StirlingOf(x, half_log);
+    if (FusesFma<F>()) return fma(terms.first, terms.second, kStirlingConstantHead + terms.rest);
+    const auto [head, tail] = SumOf(terms);
     return head + tail;
   };
   const auto small = [&] {
@@ -118,7 +141,7 @@ F UsualLgamma(F x) {
 
 template <Real F>
 F Lgamma(F x) {
-  return Either<LgammaRare<F>, UsualLgamma<F>>(IsOutside(x, kSmallestNormal, kHugeGamma), x);
+  return Either<LgammaRare<F>, UsualLgamma<F>>(IsOutside(x, kSmallestNormal, 0x1p52), x);
 }
 
 }  // namespace spirv_fix_f64

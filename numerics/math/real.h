@@ -161,11 +161,12 @@ auto RoughFloat(F x) {
   return FloatFromBits((HighWord(x) << 3) + (kHalfUnit - (kBiasDifference << 3)));
 }
 
-// The high word of a positive float, rounded to at most 20 `bits`.
+// The high word of a positive float, rounded to at most 21 `bits`.
 template <class M>
 Value<M, uint32_t> HighWordWithBits(Value<M, float> x, int bits) {
   const uint32_t unit = 1U << (kExponentShift + 1 - bits);
-  return ((Bits(x) >> 3) + (kBiasDifference + unit / 2)) & -unit;
+  const auto high = (Bits(x) >> 3) + (kBiasDifference + unit / 2);
+  return unit == 1 ? high : high & -unit;
 }
 
 // A 32-bit `op` of a positive x. One integer instruction does each conversion. Relative error, in

@@ -10,20 +10,21 @@
 
 namespace spirv_fix_f64 {
 
-// The high word of cbrt m for m in [1, 8), within 2^-15.6 and on 17 bits, so that its cube is
+// cbrt m for m in [1, 8), within 2^-18. Where fma is split it has 17 bits, so that its cube is
 // exact.
 template <Real F>
-Word<F> CbrtSeed(F m) {
+F CbrtSeed(F m) {
   const auto t =
       RoughFloat(m).template Apply<Op::kInverseSqrt>().template Apply<Op::kInverseSqrt>();
   auto term = std::rbegin(kCbrtSeed);
   Value<typename F::Machine, float> sum = *term;
   while (++term != std::rend(kCbrtSeed)) sum = fma(sum, t, *term);
-  return HighWordWithBits(sum, 17);
+  return FromHighWord<F>(HighWordWithBits(sum, FusesFma<F>() ? 21 : 17));
 }
 
 // cbrt m = y (1 - e)^(-1/3) = y + y e (1/3 + 2e/9 + 14e^2/81 + ...), with e = (m - y^3) / m.
-// Error: 0.22 from the reciprocal and the dropped terms, 0.5 from the last rounding; 0.72 in all.
+// Error: 0.05 from the reciprocal, 0.5 from the last rounding; 0.55 in all.
+// Fused: 0.20 from dropping the third term; 0.70 in all.
 template <Real F>
 F UsualCbrt(F x) {
   // A third of the exponent, in its place. The bias is a multiple of 3.
@@ -34,9 +35,10 @@ F UsualCbrt(F x) {
   // Seeds do not see the sign.
   const F signed_m = WithHighWord(x, HighWord(x) - 3 * third);
   const F m = Abs(signed_m);
-  const F y = FromHighWord<F>(CbrtSeed(signed_m));
+  const F y = CbrtSeed(signed_m);
   const F e = fma(-(y * y), y, m) * RefineReciprocal(m, ReciprocalSeed(signed_m));
-  const F root = fma(y * e, fma(fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), y);
+  const F root =
+      fma(y * e, fma(FusesFma<F>() ? F(2.0 / 9) : fma(e, 14.0 / 81, 2.0 / 9), e, 1.0 / 3), y);
   return FlipSign(WithHighWord(root, HighWord(root) + third), HighWord(x));
 }
 

@@ -10,15 +10,12 @@ inline constexpr double kHalfRootPi = 0x1.c5bf891b4ef6bp-1;
 // These heads have 15 and 12 bits.
 inline constexpr double kLn2OnGridHead = 0x1.62e4p-1;
 inline constexpr double kLn2OnGridTail = 0x1.7f7d1cf79abcap-20;
-inline constexpr double kHalfLnTwoPiHead = 0x1.d68p-1;
-inline constexpr double kHalfLnTwoPiTail = -0x1.c6f368296b2dbp-18;
+inline constexpr double kStirlingConstantHead = 0x1.adp-2;
+inline constexpr double kStirlingConstantTail = -0x1.c6f368296b2dbp-18;
 
-// t^(4/3) for 1 <= t^4 <= 8. The relative error is under 2^-16.38.
+// t^(4/3) for 1 <= t^4 <= 8. The relative error is under 2^-20.23.
 inline constexpr float kCbrtSeed[] = {
-    -0x1.61d612p-4F,
-    0x1.9d46a4p-1F,
-    0x1.3e3208p-2F,
-    -0x1.0266bcp-5F,
+    -0x1.d89c04p-5F, 0x1.6f588ep-1F, 0x1.a8af08p-2F, -0x1.5a3214p-4F, 0x1.47f576p-7F,
 };
 
 // Below, P is the polynomial that follows. Taylor models have proved each bound on P, with

@@ -9,20 +9,23 @@ namespace spirv_fix_f64 {
 // Error with the logarithm's, near x = -3.9: 0.05 from the fits, 0.14 from the series and the sums,
 // 0.5 from the last rounding; 0.69 in all, or 0.79 after Denormalize.
 template <Real F>
-Exponential<F> ExpOfLog(Split<F> log) {
-  const OnGrid<F> x = PutOnGrid(log, kExpOnGrid.grid);
-  const auto [mantissa, k] = PreciseExp<F>({x.head, x.tail});
-  return {log.head, {mantissa.head + mantissa.tail, k}};
+Exponential<F> RoundedExp(F head_on_grid, F tail) {
+  const auto [mantissa, k] = PreciseExp<F>({head_on_grid, tail});
+  return {head_on_grid, {mantissa.head + mantissa.tail, k}};
 }
 
 template <Real F>
 F TgammaRare(F x) {
-  return TgammaSpecial(x, ExpAtEnds(ExpOfLog(LogOfAnyGamma(x))));
+  const OnGrid<F> log = PutOnGrid(LogOfAnyGamma(x), kExpOnGrid.grid);
+  return TgammaSpecial(x, ExpAtEnds(RoundedExp(log.head, log.tail)));
 }
 
 template <Real F>
 F LargeTgamma(F x) {
-  return ExpInRange(ExpOfLog(LargeLgamma(x, PreciseHalfLog<F>({x, 0}))));
+  const auto [first, second, rest] = StirlingOf(x, PreciseHalfLog<F>({x, 0}));
+  const F head = Snap(fma(first, second, kStirlingConstantHead + rest), 1.0, kExpOnGrid.grid);
+  return ExpInRange(
+      RoundedExp(head, ProductPlusOpposite(first, second, kStirlingConstantHead - head) + rest));
 }
 
 // tgamma x = n / (d P(x - floor x - 1/2)) for 0 < x < 4. d is x under 1, and n has the factors
