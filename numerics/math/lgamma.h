@@ -116,7 +116,7 @@ F LgammaRare(F x) {
 // little cancels.
 // Error, at x = 3/4: 0.02 from the fit, 0.42 from the series, 0.5 from the last rounding; 0.94 in
 // all. Outside the series it is at most 0.77.
-// Fused: 0.81 there. At x = 13/4, 0.25 from rounding the terms beside the product; 0.91 in all.
+// Fused: 0.81 there. At x = 13/4, 0.25 from rounding the terms beside the product; 0.94 in all.
 template <Real F>
 F UsualLgamma(F x) {
   const Split<F> half_log = If(

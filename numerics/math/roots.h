@@ -23,8 +23,8 @@ F CbrtSeed(F m) {
 }
 
 // cbrt m = y (1 - e)^(-1/3) = y + y e (1/3 + 2e/9 + 14e^2/81 + ...), with e = (m - y^3) / m.
-// Error: 0.05 from the reciprocal, 0.5 from the last rounding; 0.55 in all.
-// Fused: 0.20 from dropping the third term; 0.70 in all.
+// Error: 0.06 from the reciprocal, 0.5 from the last rounding; 0.56 in all.
+// Fused: 0.24 from dropping the third term; 0.74 in all.
 template <Real F>
 F UsualCbrt(F x) {
   // A third of the exponent, in its place. The bias is a multiple of 3.
