@@ -14,9 +14,7 @@ Number<M> SmallLog2Gamma(Number<M> a, Bool<Soft<M>> is_low) {
   Fraction<M> t = FractionOf(a, 2);
   t.words[1] = t[1] + Select(is_low, Word<Soft<M>>(kQuarter), 0);
   const auto less = [&](uint32_t whole) {
-    const auto is_below = Select(t[1] < whole * kQuarter, Word<Soft<M>>(~0U), 0);
-    return NormalizedRest<M, 2>(
-        {is_below, 2, NegateIf(is_below, Join(t[1] - whole * kQuarter, t[0]))});
+    return NormalizedRest(Scale(Less(t, whole * kQuarter), 2));
   };
   return Normalized(less(1) * less(2)) * Polynomial(t, kLgamma);
 }

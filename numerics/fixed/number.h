@@ -142,6 +142,13 @@ Number<M, N> SignedSum(Number<M, N> a, Number<M, N> b) {
   return {a.sign ^ turns, exponent, sum ^ turns};
 }
 
+// t - top 2^-32, exactly. Every bit of the sign is set for a negative result.
+template <class M>
+Number<M> Less(Fraction<M> t, uint32_t top) {
+  const auto is_below = Select(t[1] < top, Value<M, uint32_t>(~0U), 0);
+  return {is_below, 0, NegateIf(is_below, Join(t[1] - top, t[0]))};
+}
+
 // large + small within 2 units, where the sum has the sign and fits the fraction of `large`, and
 // the exponent of `small` is no greater. Where large `is_zero`, small keeps all its bits.
 template <class M, int N>

@@ -38,14 +38,12 @@ Number<M> Polynomial(Fraction<M> t, const Series& series) {
 
 template <class M>
 Number<M> Polynomial(Fraction<M> t, const CentredSeries& series) {
-  const auto offset = t[1] - series.centre;
-  const auto is_below = Select(t[1] < series.centre, Value<M, uint32_t>(~0U), 0);
-  const Fraction<M> u =
-      softfloat::Product<2>(Widen<1, M>(series.stretch), NegateIf(is_below, Join(offset, t[0])));
+  const Number<M> offset = Less(t, series.centre);
+  const Fraction<M> u = softfloat::Product<2>(Widen<1, M>(series.stretch), offset.fraction);
   const Fraction<M> square = Times(u, u);
   const Fraction<M> odd = Times(u, Polynomial(square, series.odd).fraction);
   Number<M> sum = Polynomial(square, series.even);
-  sum.fraction = sum.fraction + (odd ^ (series.falls ? ~is_below : is_below));
+  sum.fraction = sum.fraction + (odd ^ (series.falls ? ~offset.sign : offset.sign));
   return sum;
 }
 

@@ -37,7 +37,7 @@ Scaled<F> AreaBeyond(F a, const Bell& bell) {
   const F u = w - bell.centre;
   const Split<F> p = Polynomial<F>({u, w_tail, u + w_tail}, bell.series);
   const F factor = bell.is_normal ? a * -0.5 : -a;
-  const F power = Snap(fma(factor, a, p.head) + p.tail, 1.0, kExpOnGrid.grid);
+  const F power = Snap(fma(factor, a, p.head) + p.tail, kExpOnGrid.grid);
   const auto [rest, k] =
       PreciseExp<F>({power, ProductPlusOpposite(factor, a, p.head - power) + p.tail});
   return {fma(w, rest.head, fma(w + w_tail, rest.tail, w_tail * rest.head)), k};

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <span>
-#include <type_traits>
 
 #include "numerics/math/split.h"
 
@@ -26,23 +25,23 @@ struct OnGrid {
   F whole;
 };
 
-// The multiple of `grid` that is nearest to x scale.
+// The multiple of `grid` that is nearest to x.
 template <Real F>
-F Snap(F x, std::type_identity_t<F> scale, double grid) {
+F Snap(F x, double grid) {
   const double shifter = 0x1.8p52 * grid;
-  return Shifted(x, scale, shifter) - shifter;
+  return Shifted(x, 1.0, shifter) - shifter;
 }
 
 template <Real F>
 OnGrid<F> PutOnGrid(F x, double grid) {
-  const F head = Snap(x, 1.0, grid);
+  const F head = Snap(x, grid);
   return {head, x - head, x};
 }
 
 template <Real F>
 OnGrid<F> PutOnGrid(Split<F> x, double grid) {
   const F whole = x.head + x.tail;
-  const F head = Snap(whole, 1.0, grid);
+  const F head = Snap(whole, grid);
   return {head, (x.head - head) + x.tail, whole};
 }
 

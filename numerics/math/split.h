@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdint>
 #include <tuple>
-#include <type_traits>
 
 #include "numerics/math/real.h"
 #include "numerics/math/words.h"
@@ -51,7 +50,7 @@ Integer<F> Floor(F x, double scale, double offset) {
 // x scale + shifter, for a shifter so large that the sum rounds x scale to a whole number of its
 // ULPs. A value type may overload it.
 template <Real F>
-F Shifted(F x, std::type_identity_t<F> scale, double shifter) {
+F Shifted(F x, double scale, double shifter) {
   return fma(x, scale, shifter);
 }
 

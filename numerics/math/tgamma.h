@@ -23,7 +23,7 @@ F TgammaRare(F x) {
 template <Real F>
 F LargeTgamma(F x) {
   const auto [first, second, rest] = StirlingOf(x, PreciseHalfLog<F>({x, 0}));
-  const F head = Snap(fma(first, second, kStirlingConstantHead + rest), 1.0, kExpOnGrid.grid);
+  const F head = Snap(fma(first, second, kStirlingConstantHead + rest), kExpOnGrid.grid);
   return ExpInRange(
       RoundedExp(head, ProductPlusOpposite(first, second, kStirlingConstantHead - head) + rest));
 }

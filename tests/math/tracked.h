@@ -8,7 +8,6 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -219,8 +218,7 @@ using Tracked = Double<Tracking<seed_error>>;
 
 // Either neighbouring integer would do, so this rounding is no error.
 template <int seed_error>
-Tracked<seed_error> Shifted(Tracked<seed_error> x, std::type_identity_t<Tracked<seed_error>> scale,
-                            double shifter) {
+Tracked<seed_error> Shifted(Tracked<seed_error> x, double scale, double shifter) {
   return fma(x, scale, shifter).storage().value;
 }
 
