@@ -22,6 +22,7 @@ COLUMNS = (
     "emulated",
     "refused",
     "to Metal",
+    "to WebGPU",
 )
 
 

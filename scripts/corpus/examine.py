@@ -12,6 +12,7 @@ from retype import Module
 VULKAN_VERSIONS = ("1.0", "1.1", "1.1", "1.1", "1.1spv1.4", "1.2", "1.3")
 LAYOUT_RULES = ((), ("--scalar-block-layout",))
 SECONDS_PER_RUN = 120
+REFUSAL_FOR_WEBGPU = rb"cannot emulate|clspv|WebGPU cannot|module for WebGPU"
 
 Run = subprocess.CompletedProcess[bytes]
 
@@ -112,6 +113,16 @@ class Examination:
         else:
             self.expect(other.stdout == self.module, "--outline --widen changed it")
         self.examine_emulation(has_doubles, rules)
+        self.examine_webgpu()
+
+    def examine_webgpu(self) -> None:
+        result = self.run_tool("--device", "webgpu", "-o", "-")
+        if result.returncode == 2 and re.search(REFUSAL_FOR_WEBGPU, result.stderr):
+            return
+        self.report.counts["to WebGPU"] += 1
+        self.expect_valid("--device webgpu", result, None)
+        if result.returncode == 0:
+            self.expect(not Module.parse(result.stdout).has_float64(), "Float64 in WebGPU's")
 
     def examine_emulation(self, has_doubles: bool, rules: tuple[str, ...] | None) -> None:
         counts = self.report.counts

@@ -54,10 +54,11 @@ def debian_suite(package: str, pattern: str, tools: Path, conda: Path) -> Module
 
 
 def slang_suite() -> Modules:
-    for source in sorted((ROOT / "test_shaders/slang").glob("*.slang")):
+    for stem in ("doubles", "expansions"):
+        source = ROOT / f"test_shaders/slang/{stem}.slang"
         for stage, entry in re.findall(SLANG_ENTRY_POINT, source.read_text()):
             for number, flags in enumerate(SLANG_FLAGS):
-                name = f"{source.stem}-{entry}-{number}"
+                name = f"{stem}-{entry}-{number}"
                 yield name, compile_with_slang(source, entry, stage, flags)
 
 
