@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ir/call_results.h"
+#include "ir/decoration_groups.h"
 #include "ir/loaded_module.h"
 #include "ir/module.h"
 #include "ir/unused.h"
@@ -15,7 +16,6 @@
 #include "metal/strides.h"
 #include "metal/tables.h"
 #include "metal/workgroup.h"
-#include "source/opt/flatten_decoration_pass.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -138,7 +138,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
     Module module(loaded.context());
     edit(module);
   };
-  spvtools::opt::FlattenDecorationPass().Run(&loaded.context());
+  FlattenDecorationGroups(loaded.context());
   step([&](Module& module) {
     KeepOneEntryPoint(module, entry);
     // Metal has no debugPrintfEXT, and SPIRV-Cross would paste its format into the source

@@ -11,11 +11,11 @@
 #include "passes/emulate/emulate.h"
 
 #include <algorithm>
-#include <set>
 #include <span>
 #include <stdexcept>
 #include <utility>
 
+#include "ir/decoration_groups.h"
 #include "passes/emulate/constants.h"
 #include "passes/emulate/features.h"
 #include "passes/emulate/float_controls.h"
@@ -25,7 +25,6 @@
 #include "passes/emulate/types.h"
 #include "passes/records.h"
 #include "passes/rounding.h"
-#include "source/opt/flatten_decoration_pass.h"
 
 namespace spirv_fix_f64::emulate {
 namespace {
@@ -53,24 +52,6 @@ void RemoveFeaturesOfIntegers(EmulatedModule& module) {
     }
   }
   module.ApplyEdits();
-}
-
-// Groups may give a target one decoration twice, which is invalid without them.
-void FlattenDecorationGroups(spvtools::opt::IRContext& context) {
-  if (spvtools::opt::FlattenDecorationPass().Run(&context) !=
-      spvtools::opt::Pass::Status::SuccessWithChange) {
-    return;
-  }
-  std::set<Ids> seen;
-  for (auto annotation = context.annotation_begin(); annotation != context.annotation_end();) {
-    Ids words;
-    annotation->ToBinaryWithoutAttachedDebugInsts(&words);
-    if (seen.insert(std::move(words)).second) {
-      ++annotation;
-    } else {
-      annotation = annotation.Erase();
-    }
-  }
 }
 
 void Apply(const Rewrite& rewrite) {

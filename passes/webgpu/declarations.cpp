@@ -45,6 +45,13 @@ bool IsWorkgroupSize(const Module& module, const Instruction& constant) {
   return built_in != nullptr && spv::BuiltIn(WordOf(*built_in, 2)) == spv::BuiltIn::WorkgroupSize;
 }
 
+bool IsOfSubgroups(const Module& module, const Instruction& variable) {
+  const auto built_in =
+      spv::BuiltIn(module.DecorationValue(variable.result_id(), Decoration::BuiltIn));
+  return built_in >= spv::BuiltIn::SubgroupSize &&
+         built_in <= spv::BuiltIn::SubgroupLocalInvocationId;
+}
+
 void SetWorkgroupSize(const Module& module, Instruction& mode, const Ids& constants) {
   Operands operands = {
       mode.GetInOperand(0),
@@ -179,8 +186,12 @@ void RemoveFeatures(Module& module) {
     if (!capabilities.contains(spv::Capability(WordOf(*declaration, 0))))
       module.Remove(*declaration);
   }
-  // One of those that go may have implied it.
+  // One of those that go may have implied these.
   module.AddCapability(Shader);
+  if (std::ranges::any_of(module.globals(), [&](const Instruction* global) {
+        return IsOfSubgroups(module, *global);
+      }))
+    module.AddCapability(GroupNonUniform);
   for (Instruction* instruction : module.instructions()) {
     if (instruction->opcode() == OpExtension && !extensions.contains(TextOf(*instruction, 0))) {
       module.Remove(*instruction);

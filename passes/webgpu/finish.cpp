@@ -1,13 +1,13 @@
 #include "passes/webgpu/finish.h"
 
+#include "ir/decoration_groups.h"
 #include "passes/webgpu/steps.h"
-#include "source/opt/flatten_decoration_pass.h"
 
 namespace spirv_fix_f64::webgpu {
 
 void Finish(spvtools::opt::IRContext& context) {
   context.InvalidateAnalysesExceptFor(spvtools::opt::IRContext::kAnalysisNone);
-  spvtools::opt::FlattenDecorationPass().Run(&context);
+  FlattenDecorationGroups(context);
   // A Module remembers types as it first saw them, so each step gets its own.
   for (const auto step :
        {RemoveStrays, RemoveExtras, RemoveLeftovers, FixWorkgroupSizes, MoveExpressionsIntoCode,

@@ -9,6 +9,7 @@
 #include "ir/code.h"
 #include "passes/webgpu/places.h"
 #include "passes/webgpu/steps.h"
+#include "source/spirv_constant.h"
 
 namespace spirv_fix_f64::webgpu {
 namespace {
@@ -49,6 +50,18 @@ std::string NameAt(const Instruction& instruction, uint32_t index) {
   return OperandName(instruction.GetInOperand(index).type, WordOf(instruction, index));
 }
 
+void CheckImageOperands(const Instruction& instruction) {
+  using enum spv::ImageOperandsMask;
+  for (const spvtools::opt::Operand& operand : instruction) {
+    if (operand.type != SPV_OPERAND_TYPE_IMAGE && operand.type != SPV_OPERAND_TYPE_OPTIONAL_IMAGE)
+      continue;
+    for (const auto lacking : {Offset, ConstOffsets, Offsets, MinLod}) {
+      const uint32_t bit = operand.words[0] & static_cast<uint32_t>(lacking);
+      if (bit != 0) Refuse("the image operand " + OperandName(SPV_OPERAND_TYPE_IMAGE, bit));
+    }
+  }
+}
+
 void CheckInstruction(const Module& module, const Instruction& instruction) {
   const spv::Op opcode = instruction.opcode();
   const uint32_t number = module.GlslNumber(instruction);
@@ -73,6 +86,7 @@ void CheckInstruction(const Module& module, const Instruction& instruction) {
   if (opcode == OpBitcast && type.rows != module.TypeOf(WordOf(instruction, 0)).rows) {
     Refuse("an OpBitcast that changes the number of components");
   }
+  CheckImageOperands(instruction);
   if (!type.is_pointer()) return;
   if (opcode == OpFunctionParameter) {
     using enum StorageClass;
@@ -118,6 +132,14 @@ void CheckType(const Module& module, const Instruction& declaration) {
     Refuse("pointers to " + NameAt(declaration, 0), "use a bound buffer");
   }
   if (opcode > OpTypeFunction || opcode == OpTypeOpaque) Refuse(module.NameOf(declaration));
+  // Buffer addresses have the message above.
+  const auto is_logical_pointer = [&](const spvtools::opt::Operand& operand) {
+    const Type& part = module.type(spvIsInIdType(operand.type) ? operand.words[0] : 0);
+    return part.is_pointer() && part.storage != PhysicalStorageBuffer;
+  };
+  if (opcode != OpTypeFunction && std::ranges::any_of(declaration, is_logical_pointer)) {
+    Refuse("a pointer that is held in a variable or a composite");
+  }
 }
 
 void CheckStageVariable(const Module& module, uint32_t variable, uint32_t type) {
@@ -125,6 +147,11 @@ void CheckStageVariable(const Module& module, uint32_t variable, uint32_t type) 
     using enum spv::BuiltIn;
     // naga reads the mask only as it writes it, without the array.
     if (spv::BuiltIn(WordOf(*built_in, 2)) == SampleMask && !module.type(type).is_array()) return;
+    if (module.version() < SPV_SPIRV_VERSION_WORD(1, 3) &&
+        IsAmong(spv::BuiltIn(WordOf(*built_in, 2)), {SubgroupSize, SubgroupLocalInvocationId})) {
+      Refuse("the built-in " + NameAt(*built_in, 2) + " before SPIR-V 1.3",
+             "compile for Vulkan 1.1");
+    }
     if (IsAmong(spv::BuiltIn(WordOf(*built_in, 2)),
                 {Position, ClipDistance, VertexIndex, InstanceIndex, ViewIndex, FragCoord,
                  FragDepth, FrontFacing, PrimitiveId, SampleId, GlobalInvocationId,
@@ -199,6 +226,14 @@ void CheckExpressible(Module& module) {
   for (const Function& function : module.functions()) {
     function.ForEachInst(
         [&](const Instruction* instruction) { CheckInstruction(module, *instruction); });
+  }
+  for (const Instruction* annotation : module.Preamble({OpDecorate, OpMemberDecorate})) {
+    // The later ones belong to extensions.
+    const Decoration decoration = *DecorationOf(*annotation);
+    if (decoration > Decoration::MaxByteOffsetId) {
+      Refuse("the decoration " +
+             OperandName(SPV_OPERAND_TYPE_DECORATION, static_cast<uint32_t>(decoration)));
+    }
   }
 }
 

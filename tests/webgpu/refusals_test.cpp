@@ -25,6 +25,9 @@ TEST(Refusals, NameWhatAKernelMayNotHave) {
       {"layout(binding = 1) writeonly uniform image2D t;"
        "void main() { imageStore(t, ivec2(0), vec4(x)); }",
        "has no format"},
+      {"layout(binding = 1) uniform texture2D t; layout(binding = 2) uniform sampler s;"
+       "void main() { x = textureGatherOffset(sampler2D(t, s), vec2(0), ivec2(u)).x; }",
+       "the image operand Offset"},
       {"void main() { x = 1; memoryBarrier(); x = 2; }", "OpMemoryBarrier"},
       {"void main() { subgroupBarrier(); }", "for a subgroup"},
       {"void main() { x = subgroupQuadSwapVertical(x); }", "OpGroupNonUniformQuadSwap"},
@@ -69,6 +72,84 @@ TEST(Refusals, NameAStageOrItsVariable) {
   ExpectRefusal(
       Glsl("layout(location = 0) in dvec4 far; void main() { gl_Position = vec4(far); }", "vert"),
       "(far)");
+  ExpectRefusal(Glsl(R"(
+    #extension GL_EXT_mesh_shader : require
+    layout(location = 0) perprimitiveEXT in vec4 shade;
+    layout(location = 0) out vec4 color;
+    void main() { color = shade; })",
+                     "frag", {"--target-env", "spirv1.4"}),
+                "the decoration PerPrimitive");
+}
+
+// `declarations` may use %uint, and `code` stands in the entry point.
+Spirv KernelOf(const std::string& head, const std::string& declarations, const std::string& code,
+               const std::string& environment = "spv1.3") {
+  return Assemble("OpCapability Shader\n" + head + R"(
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    )" + declarations +
+                      R"(
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    )" + code + R"(
+    OpReturn
+    OpFunctionEnd)",
+                  environment);
+}
+
+TEST(Refusals, NameAPointerInAVariable) {
+  ExpectRefusal(KernelOf(R"(
+    OpCapability VariablePointers
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1)",
+                         R"(
+    %Shared = OpTypePointer Workgroup %uint
+    %Holder = OpTypePointer Function %Shared
+    %shared = OpVariable %Shared Workgroup)",
+                         R"(
+    %holder = OpVariable %Holder Function
+    OpStore %holder %shared)"),
+                "a pointer that is held in a variable");
+}
+
+TEST(Refusals, NameTheOldSubgroupSizeOnlyWhereTheNewOneIsMissing) {
+  const auto kernel = [](const std::string& environment) {
+    return KernelOf(R"(
+      OpCapability SubgroupBallotKHR
+      OpExtension "SPV_KHR_shader_ballot"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %size
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %size BuiltIn SubgroupSize)",
+                    R"(
+      %Input = OpTypePointer Input %uint
+      %size = OpVariable %Input Input)",
+                    "%loaded = OpLoad %uint %size", environment);
+  };
+  ExpectRefusal(kernel("spv1.0"), "SubgroupSize before SPIR-V 1.3");
+  EXPECT_THAT(Disassemble(ForWebGpu(kernel("spv1.3"))), testing::HasSubstr("GroupNonUniform"));
+}
+
+TEST(Refusals, DoNotIncludeADecorationThatTwoGroupsGive) {
+  const Spirv module = KernelOf(R"(
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Block Block
+    OpMemberDecorate %Block 0 Offset 0
+    OpDecorate %block Binding 0
+    OpDecorate %set DescriptorSet 0
+    %set = OpDecorationGroup
+    OpGroupDecorate %set %block
+    OpGroupDecorate %set %block)",
+                                R"(
+    %Block = OpTypeStruct %uint
+    %Pointer = OpTypePointer StorageBuffer %Block
+    %block = OpVariable %Pointer StorageBuffer)",
+                                "%loaded = OpLoad %Block %block");
+  EXPECT_THAT(Disassemble(ForWebGpu(module)), testing::HasSubstr("DescriptorSet 0"));
 }
 
 TEST(Refusals, IncludeAnInvalidModuleEvenWithoutValidation) {
