@@ -129,12 +129,16 @@ bool MustEmulateIntegers(const Input& input, const Options& options) {
   return input.summary.has_int64 && !RequestOf(options).target.has_int64;
 }
 
+bool NeedsEmulation(const Input& input, const Options& options, bool lacks_doubles) {
+  return (lacks_doubles && input.summary.has_doubles) || MustEmulateIntegers(input, options) ||
+         LacksAtomics(input.summary, options);
+}
+
 // One trip through the passes.
 FixResult Transform(const Input& input, const Options& options, const Validator& validator,
                     bool emulate) {
   FixResult result;
   result.emulated = emulate && input.summary.has_doubles;
-  const bool emulates_any = result.emulated || MustEmulateIntegers(input, options);
   std::ranges::copy_if(input.findings, std::back_inserter(result.fixed), &Finding::is_selected);
 
   spvtools::OptimizerOptions run_options;
@@ -142,8 +146,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
   const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
-  if (!has_stock_passes && !emulates_any && result.fixed.empty() && !is_for_webgpu &&
-      !LacksAtomics(input.summary, options)) {
+  if (!has_stock_passes && result.fixed.empty() && !is_for_webgpu &&
+      !NeedsEmulation(input, options, emulate)) {
     result.words = input.words;
     return result;
   }
@@ -178,8 +182,8 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
     result.words = loaded.Write();
   }
   CheckOutput(result.words, input, validator);
-  result.emulated_i64 =
-      emulates_any && input.summary.has_int64 && !Summarize(result.words).has_int64;
+  result.emulated_i64 = (result.emulated || MustEmulateIntegers(input, options)) &&
+                        input.summary.has_int64 && !Summarize(result.words).has_int64;
   result.changed = result.words != input.words;
   result.notes = std::move(messages.warnings);
   result.replaced_atomics = std::ranges::any_of(
@@ -227,8 +231,7 @@ FixResult Fix(Words module, Options options) {
   bool is_valid = input.passed_validation;
   const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
   if (options.skip_validation &&
-      (options.msl || is_for_webgpu || emulates_integers || LacksAtomics(input.summary, options) ||
-       (emulate && input.summary.has_doubles))) {
+      (options.msl || is_for_webgpu || NeedsEmulation(input, options, emulate))) {
     is_valid = RequireValid(module, options).passed_validation;
   }
   if (is_for_webgpu && !is_valid) RefuseUnknown("cannot write a module for WebGPU", input);
@@ -274,10 +277,10 @@ CheckResult Check(Words module, Options options) {
   result.findings = std::move(input.findings);
   result.has_doubles = input.summary.has_doubles;
   result.has_int64 = input.summary.has_int64;
-  result.lacks_atomics = LacksAtomics(input.summary, options);
+  const bool lacks_doubles = !RequestOf(options).target.has_doubles;
+  result.needs_emulation = NeedsEmulation(input, options, lacks_doubles);
   if (!choice.note.empty()) result.notes.push_back(choice.note);
-  if (result.has_doubles && RequestOf(options).target.has_doubles &&
-      !choice.lack_of_doubles.empty()) {
+  if (result.has_doubles && !lacks_doubles && !choice.lack_of_doubles.empty()) {
     result.notes.push_back(choice.lack_of_doubles);
   }
   if (input.summary.has_int64 && !options.emulate_i64 && !choice.lack_of_int64.empty()) {

@@ -119,8 +119,8 @@ struct CheckResult {
   bool has_doubles = false;
   // Whether it needs shaderInt64, or emulation.
   bool has_int64 = false;
-  // Whether it may have atomics on doubles that, by the options, the device lacks.
-  bool lacks_atomics = false;
+  // Whether, by the options, the device lacks doubles, integers or atomics that the module may use.
+  bool needs_emulation = false;
 };
 
 struct FixResult {

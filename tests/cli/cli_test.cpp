@@ -235,6 +235,17 @@ TEST_F(Cli, CheckListsSitesWithTheirSourceLines) {
   }
 }
 
+TEST_F(Cli, CheckDoesNotSayNothingToFixOfWhatTheOptionsWouldChange) {
+  WriteSpirv(folder_ / "in.spv", CompileGlsl(R"(#version 450
+    #extension GL_EXT_shader_atomic_float : require
+    layout(binding = 0) buffer Values { double x; };
+    void main() { atomicAdd(x, 1.0lf); })"));
+  EXPECT_EQ(Run("$fix --check in.spv").err, "in.spv: nothing to fix\n");
+  for (const std::string flag : {"--allow-int64-atomics", "--emulate-f64", "--device webgpu"}) {
+    EXPECT_EQ(Run("$fix --check in.spv " + flag).err, "in.spv: nothing is illegal\n") << flag;
+  }
+}
+
 TEST_F(Cli, CheckMentionsNarrowedCallsAndWidenFixesThem) {
   WriteSpirv(folder_ / "in.spv", kNarrowed.Words());
   EXPECT_THAT(Output("$fix --check in.spv"), AllOf(HasSubstr("Log"), HasSubstr("--widen")));

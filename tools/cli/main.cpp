@@ -56,7 +56,8 @@ int Check(const Arguments& arguments, const std::string& name, std::span<const u
   if (arguments.quiet) return status;
   const Output output = {"-", list, /*is_text=*/true};
   WriteFiles({&output, 1});
-  if (status == 0) Say(name + (list.empty() ? ": nothing to fix" : ": nothing is illegal"));
+  const bool is_fine = list.empty() && !result.needs_emulation;
+  if (status == 0) Say(name + (is_fine ? ": nothing to fix" : ": nothing is illegal"));
   return status;
 }
 

@@ -43,8 +43,7 @@ void AcceptOriginal(std::span<const uint32_t> module, const Settings& settings,
   Options options = settings.options;
   options.skip_validation = true;
   const CheckResult checked = check(module, options);
-  if (!checked.ok() || (options.emulate_f64 && checked.has_doubles) ||
-      (options.emulate_i64 && checked.has_int64) || checked.lacks_atomics ||
+  if (!checked.ok() || checked.needs_emulation ||
       std::ranges::any_of(checked.findings, &Finding::is_illegal)) {
     throw std::runtime_error(error);
   }
