@@ -22,6 +22,10 @@ bool Emitter::CurrentHasInt64() {
   return current_emitter != nullptr && current_emitter->has_int64_;
 }
 
+Promises Emitter::CurrentPromises() {
+  return current_emitter != nullptr ? current_emitter->promises_ : Promises();
+}
+
 void Emitter::InsertBefore(const BasicBlock& block, Instruction& site,
                            const std::function<void()>& body) {
   if (std::exchange(site_block_, &block) != &block) cursor_.available.clear();

@@ -28,6 +28,8 @@ class Emitter {
 
   // Whether there is one, and it may use 64-bit integers.
   static bool CurrentHasInt64();
+  // What traced algorithms may rely on.
+  static Promises CurrentPromises();
 
   Module& module() { return module_; }
 
@@ -58,8 +60,6 @@ class Emitter {
   Ids While(const Ids& types, const Ids& initial, const std::function<uint32_t(const Ids&)>& holds,
             const Body& step);
 
-  // What traced algorithms may rely on.
-  Promises promises() const { return promises_; }
   void set_promises(Promises promises) { promises_ = promises; }
 
   size_t instruction_count() const { return pure_count_; }

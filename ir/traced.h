@@ -99,7 +99,7 @@ struct Traced {
   using Storage = Operand<T>;
   using Condition = Value<Traced, bool>;
 
-  static Promises promises() { return Emitter::Current().promises(); }
+  static Promises promises() { return Emitter::CurrentPromises(); }
 
   // Beside a constant it is a constant, so that what is made of the two still folds.
   template <class T, class Beside>

@@ -15,6 +15,7 @@
 #include "numerics/fixed/pow.h"
 #include "numerics/fixed/roots.h"
 #include "numerics/fixed/trig.h"
+#include "numerics/softfloat/remainder.h"
 
 namespace spirv_fix_f64::fixed {
 

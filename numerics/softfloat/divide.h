@@ -1,4 +1,4 @@
-// Correctly rounded quotients and roots, and exact remainders.
+// Correctly rounded quotients and roots.
 #pragma once
 
 #include <cstdint>
@@ -120,60 +120,6 @@ SoftDouble<M> InverseSqrtBody(SoftDouble<M> x) {
       [&] { return SpecialInverseRoot(x); });
 }
 
-// For a.exponent >= b.exponent.
-template <class M>
-Unpacked<M> Remainder(Unpacked<M> a, Unpacked<M> b) {
-  using State = std::tuple<Wide<M, 2>, Value<M, uint32_t>>;
-  const Wide<M, 2> divisor = b.significand >> kSpareBits;
-  const auto reciprocal = EstimateReciprocal(b.significand.top());
-  // A digit of 27 bits is low by under 2, so what remains stays below twice the divisor.
-  const auto bring_down = [&](State state) -> State {
-    const auto [rest, bits_left] = state;
-    const auto bits = Min(bits_left, 26);
-    const auto digit = Widen<1>(MultiplyHigh(rest.WordFrom(22), reciprocal) >> (30 - bits));
-    return {ShiftLeftShort(rest, bits) - Product<2>(digit, divisor), bits_left - bits};
-  };
-  const Wide<M, 2> rest = std::get<0>(While(
-      State(a.significand >> kSpareBits, Bits(a.exponent - b.exponent)),
-      [](State state) { return std::get<1>(state) != 0; }, bring_down));
-  return Normalize(
-      Unpacked<M>{a.sign, b.exponent + kSpareBits, Select(rest < divisor, rest, rest - divisor)});
-}
-
-template <class M>
-SoftDouble<M> RemBody(SoftDouble<M> a, SoftDouble<M> b) {
-  const auto is_invalid = IsInfOrNan(a) || IsNan(b) || IsZero(b);
-  return If(
-      is_invalid || BitsOf(Abs(a)) < BitsOf(Abs(b)),
-      [&] { return Select(is_invalid, SoftDouble<M>(kNanWord, 0), a); },
-      [&] { return Call<Pack<M>>(Remainder(Call<Unpack<M>>(a), Call<Unpack<M>>(b))); });
-}
-
-template <class M>
-SoftDouble<M> ModBody(SoftDouble<M> a, SoftDouble<M> b) {
-  const SoftDouble<M> remainder = Call<RemBody<M>>(a, b);
-  return If(
-      !IsZero(remainder) && SignOf(a) != SignOf(b), [&] { return remainder + b; },
-      [&] { return SoftDouble<M>(Abs(remainder).high | SignOf(b), remainder.low); });
-}
-
-// What the nearest multiple of a positive `step` leaves, from what the last even one left. A tie
-// goes to the even one. A difference that is chosen is exact.
-template <class F>
-F NearestRest(F rest_of_even, F step) {
-  const auto is_odd = rest_of_even >= step;
-  const F rest = SelectWords(is_odd, rest_of_even - step, rest_of_even);
-  const F lacking = step - rest;
-  return SelectWords(lacking < rest || (is_odd && lacking == rest), -lacking, rest);
-}
-
-// Twice b may overflow, and then leaves all of a.
-template <class M>
-SoftDouble<M> NearestRemBody(SoftDouble<M> a, SoftDouble<M> b) {
-  const SoftDouble<M> rest = NearestRest(Call<RemBody<M>>(Abs(a), b + b), Abs(b));
-  return {rest.high ^ SignOf(a), rest.low};
-}
-
 }  // namespace softfloat
 
 template <class M>
@@ -189,18 +135,6 @@ SoftDouble<M> Sqrt(SoftDouble<M> x) {
 template <class M>
 SoftDouble<M> InverseSqrt(SoftDouble<M> x) {
   return Call<softfloat::InverseSqrtBody<M>>(x);
-}
-
-// C's fmod: exact, with the sign of a.
-template <class M>
-SoftDouble<M> Rem(SoftDouble<M> a, SoftDouble<M> b) {
-  return Call<softfloat::RemBody<M>>(a, b);
-}
-
-// a - b floor(a / b) as real numbers, rounded once, with the sign of b.
-template <class M>
-SoftDouble<M> Mod(SoftDouble<M> a, SoftDouble<M> b) {
-  return Call<softfloat::ModBody<M>>(a, b);
 }
 
 }  // namespace spirv_fix_f64

@@ -7,4 +7,5 @@
 #include "numerics/softfloat/convert.h"
 #include "numerics/softfloat/divide.h"
 #include "numerics/softfloat/integral.h"
+#include "numerics/softfloat/remainder.h"
 #include "numerics/softfloat/soft_double.h"

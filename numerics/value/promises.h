@@ -1,4 +1,4 @@
-// What a machine's own floating point is known to do. By default, nothing beyond math/real.h.
+// What a machine is known to do. By default, nothing beyond math/real.h.
 #pragma once
 
 namespace spirv_fix_f64 {
@@ -9,6 +9,8 @@ struct Promises {
   // Arithmetic on doubles is IEEE 754's also for subnormals, infinities and NaN, and so are
   // comparisons of floats with a normal number or zero.
   bool keeps_special_values = false;
+  // It may be an older lavapipe, which allows an invocation only so many trips of all its loops.
+  bool may_cut_loops = false;
 };
 
 }  // namespace spirv_fix_f64

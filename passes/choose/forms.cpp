@@ -33,7 +33,8 @@ Promises PromisesOf(const Target& target, const Module& module) {
   const FloatModes modes(module);
   return {.fuses_fma = target.fuses_fma,
           .keeps_special_values = target.fuses_fma && target.keeps_subnormals &&
-                                  !modes.has_default() && !modes.flushes_doubles()};
+                                  !modes.has_default() && !modes.flushes_doubles(),
+          .may_cut_loops = target.may_cut_loops()};
 }
 
 FormChooser::FormChooser(const Module& module, std::span<const CallSite> calls,

@@ -27,6 +27,8 @@ struct Target {
   bool keeps_functions = false;
   // Lavapipe 22 ends all loops of an invocation once they have made 65,535 trips.
   bool cuts_loops_short = false;
+  // The driver is known not to do that.
+  bool finishes_loops = false;
   // A double instruction costs as much as 32 or more on integers. At 16, fixed point only draws
   // level.
   bool has_slow_doubles = false;
@@ -42,6 +44,8 @@ struct Target {
 
   // Whether math is computed with the driver's doubles, and not in fixed point.
   bool serves_math() const { return has_doubles && rounds_to_nearest && !has_slow_doubles; }
+  // Every lavapipe has doubles.
+  bool may_cut_loops() const { return cuts_loops_short || (has_doubles && !finishes_loops); }
 };
 
 // For a name of --device, or an empty one. Throws if there is none.

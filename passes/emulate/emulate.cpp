@@ -119,6 +119,7 @@ bool Emulate(spvtools::opt::IRContext& context, const Request& request,
   CheckUnknownInstructions(module);
   if (module.double_type() != 0) RequireRoundingToNearest(module);
   RemoveFloat64Controls(module);
+  module.emitter().set_promises({.may_cut_loops = request.target.may_cut_loops()});
   ReplaceNumbers(module, request, split_constants);
   RemoveFeaturesOfDoubles(module);
   module.RenumberNewIds();

@@ -136,5 +136,21 @@ TEST(OldLavapipe, GetsNoLoopThatItWouldCutShort) {
                       kernel.Run(Lavapipe(), {kernel.Compile()}, x)));
 }
 
+TEST(OldLavapipe, LosesNoneOfItsTripsToRemainders) {
+  constexpr int kTrips = 25'000;
+  const Kernel kernel = {2, 1, R"(
+    double sum = 0;
+    for (int i = 0; i < 25000; ++i) sum += mod(arg(0) + i, arg(1)) + mod(1e300lf, arg(1) + i);
+    put(sum);)"};
+  double sum = 0;
+  for (int i = 0; i < kTrips; ++i) sum += std::fmod(0.75 + i, 0.75) + std::fmod(1e300, 0.75 + i);
+  const Spirv module = kernel.Compile();
+  for (const Spirv& fixed :
+       {Fixed(module), Fixed(module, For("lavapipe")), EmulateInline(module)}) {
+    EXPECT_THAT(kernel.Run(Lavapipe(), {fixed}, std::vector(2 * kGroupSize, 0.75)),
+                testing::Each(sum));
+  }
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test

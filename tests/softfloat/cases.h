@@ -19,10 +19,11 @@
 namespace spirv_fix_f64 {
 
 #ifdef ON_WORDS_ALONE
-using Cpu = Host<Arithmetic{.has_int64 = false}>;
+inline constexpr Arithmetic kArithmetic = {.has_int64 = false};
 #else
-using Cpu = Host<>;
+inline constexpr Arithmetic kArithmetic = {};
 #endif
+using Cpu = Host<kArithmetic>;
 using Soft = SoftDouble<Cpu>;
 
 inline double Native(Soft x) {

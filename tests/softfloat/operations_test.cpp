@@ -161,6 +161,19 @@ TEST(Rem, IsExact) {
   CheckBinary(Rem<Cpu>, [](double a, double b) { return std::fmod(a, b); });
 }
 
+TEST(Rem, IsExactWithoutALoopAtEveryDistance) {
+  using Careful = Host<kArithmetic, Promises{.may_cut_loops = true}>;
+  Repeat(100, [](Cases& cases) {
+    for (int distance = 0; distance <= 2097; ++distance) {
+      const int exponent = cases.Between(-1074, 1023 - distance);
+      const double a = std::ldexp(cases.Around(0, 0), exponent + distance);
+      const double b = std::ldexp(cases.Around(0, 0), exponent);
+      const SoftDouble<Careful> rest = Rem<Careful>(a, b);
+      ExpectSame(Soft(rest.high.storage(), rest.low.storage()), std::fmod(a, b), {a, b});
+    }
+  });
+}
+
 TEST(Mod, TakesTheSignOfTheDivisor) {
   CheckBinary(Mod<Cpu>, [](double a, double b) {
     const double remainder = std::fmod(a, b);
