@@ -51,7 +51,10 @@ bool RestoreMeaning(Module& module, const Request& request) {
   bool changed = RestoreArguments(module);
   changed |= Widen(module, request);
   changed |= RestoreCalls(module, request);
-  if (!request.options.only_illegal) changed |= RestoreRemainders(module);
+  if (!request.options.only_illegal) {
+    changed |= RestoreRemainders(module);
+    changed |= RestoreNotEquals(module);
+  }
   // Last, so that the steps above see what --check saw.
   changed |= TranslateOpenClCalls(module);
   return changed;

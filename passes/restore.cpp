@@ -15,6 +15,7 @@
 #include "ir/unused.h"
 #include "passes/recognise/expansions.h"
 #include "passes/recognise/literals.h"
+#include "passes/recognise/not_equal.h"
 #include "passes/rewriter.h"
 
 namespace spirv_fix_f64 {
@@ -158,6 +159,12 @@ bool RestoreRemainders(Module& module) {
     changed = true;
   }
   return changed;
+}
+
+bool RestoreNotEquals(Module& module) {
+  const std::vector<CallSite> calls = FindOrderedNotEquals(module, ProducerOf(module));
+  for (const CallSite& call : calls) call.result->SetOpcode(OpFUnordNotEqual);
+  return !calls.empty();
 }
 
 }  // namespace spirv_fix_f64

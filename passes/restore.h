@@ -16,4 +16,7 @@ bool RestoreArguments(Module& module);
 // which takes that of the divisor. This corrects the ones on doubles.
 bool RestoreRemainders(Module& module);
 
+// Makes `!=` on doubles true for a NaN, where the compiler has not.
+bool RestoreNotEquals(Module& module);
+
 }  // namespace spirv_fix_f64

@@ -76,6 +76,7 @@ struct Finding {
     // Legal, but drivers may reassociate it. One finding stands for a function's arithmetic.
     kRearrangeable,
     // Legal: a compiler's formula for a function, such as Log(x + 1) for log1p, that loses digits.
+    // Also its "!=", where that is false for a NaN.
     kExpanded,
     // Legal, and left alone: a double meets pi, e or the like, rounded to a float.
     kFloatConstant,

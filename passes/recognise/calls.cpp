@@ -8,6 +8,7 @@
 #include "passes/recognise/expansions.h"
 #include "passes/recognise/float_constants.h"
 #include "passes/recognise/narrowed_values.h"
+#include "passes/recognise/not_equal.h"
 #include "passes/recognise/opencl.h"
 #include "passes/recognise/restricted.h"
 #include "passes/recognise/unreliable.h"
@@ -63,6 +64,7 @@ std::unordered_map<const Instruction*, std::vector<CallSite>> FindLostDigits(con
   const auto add = [&](const CallSite& call) { calls[call.result].push_back(call); };
   for (const Expansion& expansion : expansions) add(expansion.call);
   std::ranges::for_each(FindNarrowedValues(module, producer).calls, add);
+  std::ranges::for_each(FindOrderedNotEquals(module, producer), add);
   std::ranges::for_each(FindFloatConstants(module, expansions), add);
   return calls;
 }

@@ -329,7 +329,7 @@ bool HasFittingOperands(const Module& module, const Expansion& expansion, uint32
 }  // namespace
 
 std::vector<Expansion> FindExpansions(const Module& module, Producer producer) {
-  if (producer == Producer::kOther || IsHlsl(producer)) return {};
+  if (producer == Producer::kOther || producer == Producer::kNaga || IsHlsl(producer)) return {};
   const Recogniser recogniser(module, producer);
   std::vector<Expansion> expansions;
   for (Function& function : module.functions()) {

@@ -7,6 +7,7 @@ namespace {
 constexpr uint32_t kDxc = 14;
 constexpr uint32_t kRspirv = 15;
 constexpr uint32_t kRustGpu = 27;
+constexpr uint32_t kNaga = 28;
 constexpr uint32_t kSlang = 40;
 
 spv::SourceLanguage LanguageOf(const Module& module) {
@@ -31,6 +32,8 @@ Producer ProducerOf(const Module& module) {
       return Producer::kCubeCl;
     case kRustGpu:
       return Producer::kRustGpu;
+    case kNaga:
+      return Producer::kNaga;
     case kSlang:
       return Producer::kSlang;
     default:

@@ -6,7 +6,7 @@
 
 namespace spirv_fix_f64 {
 
-enum class Producer { kOther, kCubeCl, kDxc, kGlslangHlsl, kRustGpu, kSlang };
+enum class Producer { kOther, kCubeCl, kDxc, kGlslangHlsl, kNaga, kRustGpu, kSlang };
 
 Producer ProducerOf(const Module& module);
 

@@ -23,7 +23,10 @@ using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
 constexpr uint32_t kGroupSize = 64;
+constexpr uint32_t kDxc = 14;
+constexpr uint32_t kCubeCl = 15;
 constexpr uint32_t kRustGpu = 27;
+constexpr uint32_t kNaga = 28;
 // -O3 gives the same module as -O2.
 constexpr const char* kSlangLevels[] = {"O0", "O1", "O2"};
 
@@ -218,6 +221,34 @@ TEST_P(OnDriver, RustGpuIsRightAfterItsOptimizerMovedASign) {
     %f = OpFNegate %double %e
     %result = OpFMul %double %c %f)")));
   EXPECT_EQ(RunKernel(GetParam(), module, {{0x1p-70, 0x1p-80}})[0], 0x1p-150);
+}
+
+Spirv NotEqualFrom(uint32_t generator) {
+  return WithGenerator(RustGpu(R"(
+    %differ = OpFOrdNotEqual %bool %x %y
+    %result = OpSelect %double %differ %one %ln10)"),
+                       generator);
+}
+
+TEST_P(OnDriver, NanDiffersFromEverythingWhateverTheCompilerWrote) {
+  const std::vector<Input> inputs = {{NAN, NAN},     {NAN, 2}, {2, NAN},
+                                     {0x1p-1074, 0}, {2, 2},   {0.0, -0.0}};
+  const auto as_in_c = ElementsAre(1, 1, 1, 1, testing::Ne(1), testing::Ne(1));
+  for (const uint32_t generator : {kDxc, kCubeCl, kNaga}) {
+    const Spirv module = NotEqualFrom(generator);
+    EXPECT_THAT(Names(check(module).findings, kExpanded), ElementsAre("!="));
+    EXPECT_THAT(RunKernel(GetParam(), Repaired(module), inputs), as_in_c);
+    EXPECT_THAT(RunKernel(SwiftShader(), Repaired(module, Emulated()), inputs), as_in_c);
+  }
+}
+
+TEST_P(OnDriver, AnOrderedComparisonStaysWhereItCouldBeMeant) {
+  Options least;
+  least.only_illegal = true;
+  for (const Spirv& module :
+       {Repaired(NotEqualFrom(kRustGpu)), Repaired(NotEqualFrom(kNaga), least)}) {
+    EXPECT_THAT(RunKernel(GetParam(), module, {{NAN, 2}, {1, 2}}), ElementsAre(testing::Ne(1), 1));
+  }
 }
 
 TEST(Expansion, IsLeftWhereItsRoundingCouldBeMeant) {

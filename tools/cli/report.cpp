@@ -22,7 +22,8 @@ const char* Fault(const Finding& finding) {
     case Finding::Kind::kRearrangeable:
       return " on doubles may be reassociated by drivers, here and in the rest of the function";
     case Finding::Kind::kExpanded:
-      return " is expanded to a formula that loses digits";
+      return finding.instruction == "!=" ? " on doubles is compiled to be false for a NaN"
+                                         : " is expanded to a formula that loses digits";
     case Finding::Kind::kFloatConstant:
       return " has only a float's digits, but is used with a double";
     case Finding::Kind::kSlow:

@@ -52,6 +52,18 @@ def test_gives_the_known_values_under_the_layer():
         assert abs(found - expected) <= math.ulp(expected), call
 
 
+def test_finds_that_nan_differs_from_itself_under_the_layer():
+    data = run("""
+        @group(0) @binding(0) var<storage, read_write> x: array<f64>;
+        @compute @workgroup_size(1) fn main() {
+            let nan = sqrt(-x[0]);
+            x[1] = f64(nan != nan);
+            x[2] = f64(nan != x[0]);
+            x[3] = f64(x[0] != 1.0lf);
+        }""")
+    assert data[1:4] == [1, 1, 0]
+
+
 def test_gives_nan_without_the_layer():
     data = run(KNOWN_VALUES, setup="")
     if data is None:
