@@ -12,20 +12,27 @@ static const double kLog10E = 0.4342944819032518l;
 static const double kTwoByRootPi = 1.1283791670955126l;
 static const double kOneByRootTwoPi = 0.3989422804014327l;
 
-typealias Dual = DifferentialPair<double>;
+// What is public and not for shaders to use has a long name, which cannot clash with theirs.
+public struct spirv_fix_f64_unused {}
+#define FORWARD(name) spirv_fix_f64_##name##_forward
+#define BACKWARD(name) spirv_fix_f64_##name##_backward
 
+#define DUAL DifferentialPair<double>
 #define SMOOTH [Differentiable] [__NoSideEffect] [PreferRecompute] [ForceInline]
 #define OPENCL(number) [__readNone] [[vk::spirv_instruction(number, "OpenCL.std")]]
 #define WITH_DERIVATIVES(name) \
-  [ForwardDerivative(name##_forward)] [BackwardDerivative(name##_backward)] \
+  [ForwardDerivative(FORWARD(name))] [BackwardDerivative(BACKWARD(name))] \
   [PreferRecompute] [ForceInline] [__readNone]
 
 // Overloads for vectors and matrices. `ARGUMENTS` takes what to put after each name.
+// Where just one overload is not generic, Slang takes that for fwd_diff(name) before it looks at the
+// arguments. The first one here makes two, so that vectors and Slang's own forms for floats count.
 #define ONE(before, after) before x after
 #define TWO(before, after) before x after, before y after
 #define VECTOR vector<double, N>
 #define MATRIX matrix<double, N, M>
 #define ON_EACH(name, ARGUMENTS)                                              \
+  SMOOTH public void name(spirv_fix_f64_unused unused) {}                     \
   SMOOTH public VECTOR name<let N : int>(ARGUMENTS(VECTOR, )) {               \
     VECTOR result;                                                            \
     [ForceUnroll] for (int i = 0; i < N; ++i) result[i] = name(ARGUMENTS(, [i])); \
@@ -38,11 +45,13 @@ typealias Dual = DifferentialPair<double>;
   }
 
 // `value` and `slope` are expressions in x. A slope can be differentiated again.
-#define DEFINE_UNARY(name, value, slope)                                           \
-  WITH_DERIVATIVES(name) public double name(double x) { return value; }            \
-  SMOOTH double name##_slope(double x) { return slope; }                           \
-  SMOOTH Dual name##_forward(Dual x) { return Dual(name(x.p), name##_slope(x.p) * x.d); } \
-  SMOOTH void name##_backward(inout Dual x, double d) { x = Dual(x.p, name##_slope(x.p) * d); } \
+#define DEFINE_UNARY(name, value, slope)                                                        \
+  WITH_DERIVATIVES(name) public double name(double x) { return value; }                         \
+  SMOOTH double name##_slope(double x) { return slope; }                                        \
+  SMOOTH public DUAL FORWARD(name)(DUAL x) { return DUAL(name(x.p), name##_slope(x.p) * x.d); } \
+  SMOOTH public void BACKWARD(name)(inout DUAL x, double d) {                                   \
+    x = DUAL(x.p, name##_slope(x.p) * d);                                                       \
+  }                                                                                             \
   ON_EACH(name, ONE)
 
 #define UNARY(name, number, slope)               \
@@ -55,20 +64,20 @@ OPENCL(36) double coded(double x, int code);
 
 // `gradient` is an expression in x and y. That of a remainder overflows with its quotient, which must
 // not matter where y stands still.
-#define BINARY(name, number, gradient)                                                    \
-  OPENCL(number) double name##_opencl(double x, double y);                                \
+#define BINARY(name, number, gradient)                                                          \
+  OPENCL(number) double name##_opencl(double x, double y);                                      \
   WITH_DERIVATIVES(name) public double name(double x, double y) { return name##_opencl(x, y); } \
-  SMOOTH double2 name##_gradient(double x, double y) { return gradient; }                 \
-  SMOOTH Dual name##_forward(Dual x, Dual y) {                                            \
-    let slopes = name##_gradient(x.p, y.p);                                               \
-    let by_y = select(isinf(slopes.y) && y.d == 0, 0.0l, slopes.y * y.d);                 \
-    return Dual(name(x.p, y.p), slopes.x * x.d + by_y);                                   \
-  }                                                                                       \
-  SMOOTH void name##_backward(inout Dual x, inout Dual y, double d) {                     \
-    let slopes = name##_gradient(x.p, y.p);                                               \
-    x = Dual(x.p, slopes.x * d);                                                          \
-    y = Dual(y.p, slopes.y * d);                                                          \
-  }                                                                                       \
+  SMOOTH double2 name##_gradient(double x, double y) { return gradient; }                       \
+  SMOOTH public DUAL FORWARD(name)(DUAL x, DUAL y) {                                            \
+    let slopes = name##_gradient(x.p, y.p);                                                     \
+    let by_y = select(isinf(slopes.y) && y.d == 0, 0.0l, slopes.y * y.d);                       \
+    return DUAL(name(x.p, y.p), slopes.x * x.d + by_y);                                         \
+  }                                                                                             \
+  SMOOTH public void BACKWARD(name)(inout DUAL x, inout DUAL y, double d) {                     \
+    let slopes = name##_gradient(x.p, y.p);                                                     \
+    x = DUAL(x.p, slopes.x * d);                                                                \
+    y = DUAL(y.p, slopes.y * d);                                                                \
+  }                                                                                             \
   ON_EACH(name, TWO)
 
 // The first 26 bits of x, whose square is exact.
