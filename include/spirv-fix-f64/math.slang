@@ -11,6 +11,7 @@ static const double kLn10 = 2.302585092994046l;
 static const double kLog10E = 0.4342944819032518l;
 static const double kTwoByRootPi = 1.1283791670955126l;
 static const double kOneByRootTwoPi = 0.3989422804014327l;
+static const double kTwoTo54 = 18014398509481984.0l;
 
 // What is public and not for shaders to use has a long name, which cannot clash with theirs.
 public struct spirv_fix_f64_unused {}
@@ -25,23 +26,25 @@ public struct spirv_fix_f64_unused {}
   [PreferRecompute] [ForceInline] [__readNone]
 
 // Overloads for vectors and matrices. `ARGUMENTS` takes what to put after each name.
-// Where just one overload is not generic, Slang takes that for fwd_diff(name) before it looks at the
-// arguments. The first one here makes two, so that vectors and Slang's own forms for floats count.
 #define ONE(before, after) before x after
 #define TWO(before, after) before x after, before y after
 #define VECTOR vector<double, N>
 #define MATRIX matrix<double, N, M>
-#define ON_EACH(name, ARGUMENTS)                                              \
-  SMOOTH public void name(spirv_fix_f64_unused unused) {}                     \
-  SMOOTH public VECTOR name<let N : int>(ARGUMENTS(VECTOR, )) {               \
-    VECTOR result;                                                            \
+// Unless these are inlined before autodiff, Slang 2026.12 crashes on bwd_diff of their fwd_diff.
+#define INLINED [Differentiable] [__NoSideEffect] [PreferRecompute] [__unsafeForceInlineEarly]
+// Where just one overload is not generic, fwd_diff(name) takes it before it looks at the arguments.
+// The unused one makes two, so that vectors and Slang's own forms for floats are considered.
+#define ON_EACH(name, ARGUMENTS)                                                  \
+  SMOOTH public void name(spirv_fix_f64_unused unused) {}                         \
+  INLINED public VECTOR name<let N : int>(ARGUMENTS(VECTOR, )) {                  \
+    VECTOR result;                                                                \
     [ForceUnroll] for (int i = 0; i < N; ++i) result[i] = name(ARGUMENTS(, [i])); \
-    return result;                                                            \
-  }                                                                           \
-  SMOOTH public MATRIX name<let N : int, let M : int>(ARGUMENTS(MATRIX, )) {  \
-    MATRIX result;                                                            \
+    return result;                                                                \
+  }                                                                               \
+  INLINED public MATRIX name<let N : int, let M : int>(ARGUMENTS(MATRIX, )) {     \
+    MATRIX result;                                                                \
     [ForceUnroll] for (int i = 0; i < N; ++i) result[i] = name(ARGUMENTS(, [i])); \
-    return result;                                                            \
+    return result;                                                                \
   }
 
 // `value` and `slope` are expressions in x. A slope can be differentiated again.
@@ -62,8 +65,8 @@ public struct spirv_fix_f64_unused {}
 OPENCL(36) double coded(double x, int code);
 #define CODED(name, code, slope) DEFINE_UNARY(name, coded(x, code), slope)
 
-// `gradient` is an expression in x and y. That of a remainder overflows with its quotient, which must
-// not matter where y stands still.
+// `gradient` is an expression in x and y. That of a remainder overflows with its quotient, which
+// must not matter where y stands still.
 #define BINARY(name, number, gradient)                                                          \
   OPENCL(number) double name##_opencl(double x, double y);                                      \
   WITH_DERIVATIVES(name) public double name(double x, double y) { return name##_opencl(x, y); } \
@@ -89,11 +92,12 @@ double head_of(double x) {
 }
 
 // exp(-scale x^2), for a scale of 1 or 1/2. To round x^2 would cost x^2 ULP, so with h = head_of(x)
-// this is exp(-scale h^2) exp(-scale (x - h)(x + h)). From 40 on it is 0.
+// this is exp(-scale h^2) exp(-scale (x - h)(x + h)). From 40 on it is 0, and x is cut off
+// there so that no derivative meets an infinity.
 SMOOTH double bell(double x, no_diff double scale) {
-  let head = no_diff head_of(x);
-  let product = exp(-scale * head * head) * exp(-scale * (x - head) * (x + head));
-  return select(abs(x) > 40, 0.0l, product);
+  let near = select(abs(x) > 40, 40.0l, x);
+  let head = no_diff head_of(near);
+  return exp(-scale * head * head) * exp(-scale * (near - head) * (near + head));
 }
 
 SMOOTH double erf_density(double x) { return kTwoByRootPi * bell(x, 1); }
@@ -114,30 +118,55 @@ SMOOTH double normal_inverse_slope(double y, no_diff double wanted) {
 SMOOTH double square(double x) { return x * x; }
 
 // The origin has no gradient, and gets 0. The scale keeps the distance a normal number.
-SMOOTH double2 direction(double x, double y) {
-  let scaled = double2(x, y) * select(abs(x) > 1 || abs(y) > 1, 0.5l, 18014398509481984.0l);
+WITH_DERIVATIVES(direction)
+double2 direction(double x, double y) {
+  let scaled = double2(x, y) * select(abs(x) > 1 || abs(y) > 1, 0.5l, kTwoTo54);
   let distance = hypot(scaled.x, scaled.y);
   return scaled / select(distance == 0, 1.0l, distance);
 }
 
-// Of rest = x - n y, for a whole number n.
-[__readNone] [ForceInline]
-double2 gradient_of_rest(double x, double y, double rest) {
-  return double2(1, -round((x - rest) / y));
+// The Hessian of hypot times `step`. Slang's rule for a quotient would square the distance, and
+// overflow.
+SMOOTH double2 turn(double x, double y, double2 step) {
+  let across = direction(-y, x);
+  let distance = hypot(x, y);
+  return across / select(distance == 0, 1.0l, distance) * (across.x * step.x + across.y * step.y);
 }
+SMOOTH DifferentialPair<double2> FORWARD(direction)(DUAL x, DUAL y) {
+  return diffPair(direction(x.p, y.p), turn(x.p, y.p, double2(x.d, y.d)));
+}
+SMOOTH void BACKWARD(direction)(inout DUAL x, inout DUAL y, double2 d) {
+  let turned = turn(x.p, y.p, d);
+  x = DUAL(x.p, turned.x);
+  y = DUAL(y.p, turned.y);
+}
+
+// Of rest = x - n y, for a whole number n. The difference x - rest can overflow, so each is divided
+// by y first. Small arguments are scaled, so that their rest is no subnormal for a driver to flush.
+#define GRADIENT_OF_REST(name)                                                  \
+  [__readNone] [ForceInline] double2 gradient_of_##name(double x, double y) {   \
+    let at = double2(x, y) * select(abs(x) > 1 || abs(y) > 1, 1.0l, kTwoTo54);  \
+    return double2(1, -round(at.x / at.y - name(at.x, at.y) / at.y));           \
+  }
+GRADIENT_OF_REST(fmod)
+GRADIENT_OF_REST(remainder)
+
+// The asymptotic series of psi has the coefficients B(2n) / 2n, here from n = 8 down to 1.
+// It serves from kSteps on.
+static const double kSeries[] = {-3617.0l / 8160, 1.0l / 12,  -691.0l / 32760, 1.0l / 132,
+                                 -1.0l / 240,     1.0l / 252, -1.0l / 120,     1.0l / 12};
+static const int kSteps = 10;
 
 // For x > 0, as psi(x) - psi(r), where r = 1.4616... is its zero. With d = x - r, z = x + 10 and
 // s = r + 10, the recurrence and the asymptotic series give
 //   psi(x) = sum over k < 10 of d / ((x + k)(r + k))
 //            + log1p(d / s) + d / (2 z s) + P(1 / s^2) - P(1 / z^2),
-// where P has the coefficients B(2n) / 2n. Each part is d times a positive number, so that nothing
+// where P has the coefficients kSeries. Each part is d times a positive number, so that nothing
 // cancels. The first term that P leaves out is below 0.05 ULP.
-SMOOTH double digamma_of_positive(double x) {
+[__readNone] [ForceInline]
+double digamma_of_positive(double x) {
   static const double kRoot = 1.4616321449683622l;
   static const double kRootTail = 9.549995429965697e-17l;
-  static const int kSteps = 10;
-  static const double kSeries[] = {-3617.0l / 8160, 1.0l / 12,  -691.0l / 32760, 1.0l / 132,
-                                   -1.0l / 240,     1.0l / 252, -1.0l / 120,     1.0l / 12};
   // The select keeps Slang's optimizer from adding the two constants first.
   let d = (x - kRoot) - select(x < 4, kRootTail, 0.0l);
   let by_z = 1 / (x + kSteps);
@@ -150,19 +179,41 @@ SMOOTH double digamma_of_positive(double x) {
     at_s = at_s * (by_s * by_s) + kSeries[n];
     quotient = quotient * (by_z * by_z) + at_s;
   }
-  double sum = d * by_z * by_s * (0.5l + (by_z + by_s) * quotient);
+  // Not d * by_z, since by_z can be subnormal.
+  double sum = d / (x + kSteps) * by_s * (0.5l + (by_z + by_s) * quotient);
   [ForceUnroll]
   for (int k = kSteps - 1; k >= 0; --k) sum += d / (x + k) * (1 / (kRoot + k));
   return select(isinf(x), x, log1p(d * by_s) + sum);
 }
 
 // psi(x), the derivative of lgamma. Below 0 it is psi(1 - x) - pi cot(pi x).
-SMOOTH public double digamma(double x) {
+[__readNone] [ForceInline]
+double psi(double x) {
   let positive = digamma_of_positive(select(x < 0, 1 - x, x));
   return x < 0 ? positive - kPi * cospi(x) / sinpi(x) : positive;
 }
-ON_EACH(digamma, ONE)
 
+// For x > 0, with z = x + 10:
+//   psi'(x) = sum over k < 10 of 1 / (x + k)^2 + 1 / z + 1 / (2 z^2) + sum of B(2n) / z^(2n + 1).
+// The first term left out is below 0.05 ULP. To differentiate psi's formula would square z.
+SMOOTH double trigamma_of_positive(double x) {
+  let by_z = 1 / (x + kSteps);
+  double series = 0;
+  [ForceUnroll]
+  for (int n = 0; n < 8; ++n) series = series * square(by_z) + 2 * (8 - n) * kSeries[n];
+  double sum = by_z + square(by_z) * (0.5l + by_z * series);
+  [ForceUnroll]
+  for (int k = kSteps - 1; k >= 0; --k) sum += square(1 / (x + k));
+  return sum;
+}
+
+// Below 0 it is (pi / sin(pi x))^2 - psi'(1 - x).
+SMOOTH double trigamma(double x) {
+  let positive = trigamma_of_positive(select(x < 0, 1 - x, x));
+  return x < 0 ? square(kPi / sinpi(x)) - positive : positive;
+}
+
+DEFINE_UNARY(digamma, psi(x), trigamma(x))
 UNARY(cbrt, 11, 1 / (3 * square(cbrt(x))))
 UNARY(cospi, 16, -kPi * sinpi(x))
 UNARY(erfc, 17, -erf_density(x))
@@ -179,6 +230,6 @@ CODED(erfinv, 1, erf_inverse_slope(erfinv(x), detach(1 - abs(x))))
 CODED(erfcinv, 2, -erf_inverse_slope(erfcinv(x), detach(min(x, 2 - x))))
 CODED(normcdf, 3, normal_density(x))
 CODED(normcdfinv, 4, normal_inverse_slope(normcdfinv(x), detach(min(x, 1 - x))))
-BINARY(fmod, 29, no_diff gradient_of_rest(x, y, fmod(x, y)))
+BINARY(fmod, 29, no_diff gradient_of_fmod(x, y))
 BINARY(hypot, 32, direction(x, y))
-BINARY(remainder, 51, no_diff gradient_of_rest(x, y, remainder(x, y)))
+BINARY(remainder, 51, no_diff gradient_of_remainder(x, y))

@@ -8,6 +8,8 @@ struct Results {
   double backward_x;
   double backward_y;
   double second_x;
+  double backward_second_x;
+  double backward_second_y;
 }
 
 [[vk::binding(0)]] StructuredBuffer<double2> inputs;
@@ -28,7 +30,11 @@ void main(uint3 thread : SV_DispatchThreadID) {
   var pair_x = diffPair(x);
   var pair_y = diffPair(y);
   bwd_diff(call)(pair_x, pair_y, 1.0l);
+  var second_x = diffPair(x);
+  var second_y = diffPair(y);
+  bwd_diff(slope)(second_x, second_y, 1.0l);
   outputs[thread.x] = {call(x, y), slope(x, y),
                        fwd_diff(call)(diffPair(x, 0.0l), diffPair(y, 1.0l)).d, pair_x.d, pair_y.d,
-                       fwd_diff(slope)(diffPair(x, 1.0l), diffPair(y, 0.0l)).d};
+                       fwd_diff(slope)(diffPair(x, 1.0l), diffPair(y, 0.0l)).d, second_x.d,
+                       second_y.d};
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <iostream>
 #include <map>
+#include <numbers>
 
 #include "tests/compilers/repaired.h"
 #include "tests/languages/names.h"
@@ -23,6 +24,8 @@ struct Results {
   double backward_x;
   double backward_y;
   double second_x;
+  double backward_second_x;
+  double backward_second_y;
 };
 
 constexpr uint32_t kGroups = 2;
@@ -49,6 +52,23 @@ std::vector<Results> Evaluate(const std::string& call, std::vector<Input> inputs
   inputs.resize(kCount, inputs.front());
   return RunCompute<Results>(DriversWithDoubles().back(), Repaired(Differentiated(call)), inputs,
                              kCount, kGroups);
+}
+
+// As in test_shaders/slang/by_name.slang.
+struct ByName {
+  double value;
+  double forward;
+  double backward;
+};
+
+Spirv DifferentiatedByName(const std::string& call, const std::string& type) {
+  return CompileSlang("test_shaders/slang/by_name.slang",
+                      {"-DNAME=" + call.substr(0, call.find('(')), "-DTYPE=" + type,
+                       call.ends_with("y)") ? "-DARITY=2" : "-DARITY=1"});
+}
+
+ByName EvaluateByName(const Spirv& module, Input at) {
+  return RunCompute<ByName>(DriversWithDoubles().back(), Repaired(module), std::vector{at}, 1)[0];
 }
 
 // In ULP of the truth, or of `least` where that is larger.
@@ -166,27 +186,79 @@ TEST_P(SlangName, HasItsValueAndItsDerivatives) {
     worst = std::max(worst, error);
     // Slang's rules for a product or a quotient can cancel, so this one is judged by the first.
     if (i % 8 != 7) continue;
-    const double second =
-        ErrorOf(result.second_x, Derivative(by_x)(at.x), std::abs((slope_x / at.x).rounded()));
+    const Precise bend = Derivative(by_x)(at.x);
+    const double scale = std::abs((slope_x / at.x).rounded());
+    const double second = std::max(ErrorOf(result.second_x, bend, scale),
+                                   ErrorOf(result.backward_second_x, bend, scale));
     EXPECT_LT(second, 4 * kSlopeUlp);
     worst_second = std::max(worst_second, second);
   }
   std::cout << name << "'s derivatives: " << worst << " ULP, and " << worst_second << " ULP\n";
 }
 
+void ExpectDerivativesByName(const std::string& call, const std::string& type,
+                             const Surface& function) {
+  SCOPED_TRACE(call + " on " + type);
+  constexpr Input kAt = {0.7, 0.3};
+  const Curve curve = [&](const Precise& x) { return function(x, kAt.y); };
+  const Spirv module = DifferentiatedByName(call, type);
+  EXPECT_THAT(Names(check(module).findings, Finding::Kind::kMath),
+              testing::Contains(testing::StartsWith("OpenCL.std ")));
+  const ByName result = EvaluateByName(module, kAt);
+  EXPECT_LT(ErrorOf(result.value, curve(kAt.x)), call == "digamma(x)" ? kDigammaUlp : 1);
+  EXPECT_LT(ErrorOf(result.forward, Derivative(curve)(kAt.x)), kSlopeUlp);
+  EXPECT_LT(ErrorOf(result.backward, Derivative(curve)(kAt.x)), kSlopeUlp);
+}
+
+TEST_P(SlangName, CanBeDifferentiatedByName) {
+  const std::string_view name = kCFunctions[GetParam()].name;
+  const Surface& function = ReferenceOf(name).function;
+  ExpectDerivativesByName(GlslCall(name), "double", function);
+  ExpectDerivativesByName(GlslCall(name), GetParam() % 2 == 0 ? "double2" : "double2x2", function);
+}
+
+TEST_F(Slang, DigammaCanBeDifferentiatedByName) {
+  ExpectDerivativesByName("digamma(x)", "double", Of(mpfr_digamma));
+  ExpectDerivativesByName("digamma(x)", "double2", Of(mpfr_digamma));
+}
+
+TEST_F(Slang, ItsOwnFunctionsOnFloatsCanStillBeDifferentiatedByName) {
+  const std::pair<const char*, double> slopes[] = {{"log10(x)", 1 / (7 * std::numbers::ln10)},
+                                                   {"fmod(x, y)", 1}};
+  for (const auto& [call, slope] : slopes) {
+    for (const char* type : {"float", "float2"}) {
+      SCOPED_TRACE(std::string(call) + " on " + type);
+      const Spirv module = DifferentiatedByName(call, type);
+      EXPECT_THAT(Disassemble(module), testing::Not(testing::HasSubstr("OpenCL")));
+      const ByName result = EvaluateByName(module, {7, 2});
+      EXPECT_NEAR(result.forward, slope, 1e-6);
+      EXPECT_NEAR(result.backward, slope, 1e-6);
+    }
+  }
+}
+
 TEST_F(Slang, DigammaIsWithinItsBound) {
-  for (const auto& [low, high] : {std::pair(0.0, 3.0), {1.4616, 1.4617}, {3, 1e3}, {-50, 0}}) {
+  for (const auto& [low, high] :
+       {std::pair(0.0, 3.0), {1.4616, 1.4617}, {3, 1e3}, {0, DBL_MAX}, {-50, 0}}) {
     const std::vector<Input> inputs = InputsIn(low, high);
     const std::vector<Results> results = Evaluate("digamma(x)", inputs);
     double worst = 0;
+    double worst_slope = 0;
     for (size_t i = 0; i < inputs.size(); ++i) {
       const double x = inputs[i].x;
       // Below 0, it is a difference of two terms of about this size, and has zeros.
       const double least = x < 0 ? 1 + std::log1p(-x) : DBL_MIN;
       worst = std::max(worst, ErrorOf(results[i].value, Precise(x).Then(mpfr_digamma), least));
+      const Precise slope = Derivative([](const Precise& at) { return at.Then(mpfr_digamma); })(x);
+      // A driver may flush a subnormal.
+      if (slope.rounded() < DBL_MIN) continue;
+      worst_slope = std::max({worst_slope, ErrorOf(results[i].forward_x, slope),
+                              ErrorOf(results[i].backward_x, slope)});
     }
     EXPECT_LT(worst, kDigammaUlp) << "from " << low << " to " << high;
-    std::cout << "digamma from " << low << " to " << high << ": " << worst << " ULP\n";
+    EXPECT_LT(worst_slope, kSlopeUlp) << "from " << low << " to " << high;
+    std::cout << "digamma from " << low << " to " << high << ": " << worst
+              << " ULP, and its derivative " << worst_slope << " ULP\n";
   }
 }
 
@@ -200,6 +272,76 @@ TEST_F(Slang, DerivativesHaveTheirLimitsAtTheEnds) {
   EXPECT_EQ(slope("lgamma(x)", HUGE_VAL), HUGE_VAL);
   EXPECT_DOUBLE_EQ(Evaluate("hypot(x, y)", {{1.5e308, 1.5e308}})[0].backward_x, std::sqrt(0.5));
   EXPECT_EQ(Evaluate("fmod(x, y)", {{1e300, 1e-10}})[0].forward_x, 1);
+}
+
+// The results here are normal numbers or 0, but the plain formulas for them overflow or underflow.
+class SlangAtExtremes : public Slang {
+ protected:
+  static void ForEach(const std::string& call, const std::vector<Input>& inputs,
+                      const std::function<void(Input, const Results&)>& expect) {
+    const Spirv module = Repaired(Differentiated(call));
+    std::vector<Input> padded = inputs;
+    padded.resize(kCount, inputs.front());
+    for (const Driver& driver : DriversWithDoubles()) {
+      const auto results = RunCompute<Results>(driver, module, padded, kCount, kGroups);
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        SCOPED_TRACE(testing::Message() << call << " on " << driver << " at " << std::hexfloat
+                                        << inputs[i].x << ", " << inputs[i].y);
+        expect(inputs[i], results[i]);
+      }
+    }
+  }
+};
+
+TEST_F(SlangAtExtremes, LgammaHasItsDerivatives) {
+  const Curve slope = [](const Precise& x) { return x.Then(mpfr_digamma); };
+  ForEach("lgamma(x)", {{1e-150}, {1e160}, {1e300}, {4e307}, {4.6e307}, {1e308}, {DBL_MAX}},
+          [&](Input at, const Results& result) {
+            EXPECT_LT(ErrorOf(result.forward_x, slope(at.x)), kSlopeUlp);
+            EXPECT_LT(ErrorOf(result.backward_x, slope(at.x)), kSlopeUlp);
+            const Precise second = Derivative(slope)(at.x);
+            if (second.rounded() < DBL_MIN) return;
+            EXPECT_LT(ErrorOf(result.second_x, second), kSlopeUlp);
+            EXPECT_LT(ErrorOf(result.backward_second_x, second), kSlopeUlp);
+          });
+}
+
+TEST_F(SlangAtExtremes, RemaindersHaveTheirGradients) {
+  for (const char* name : {"Fmod", "Remainder"}) {
+    ForEach(GlslCall(name),
+            {{1.7e308, 1e308},
+             {-DBL_MAX, 7e307},
+             {DBL_MAX, -3},
+             {5e-308, 3e-308},
+             {4e-308, 3e-308},
+             {1.5, 3e-308}},
+            [&](Input at, const Results& result) {
+              const Precise slope = (ReferenceOf(name).function(at.x, at.y) - at.x) / at.y;
+              EXPECT_LT(ErrorOf(result.forward_y, slope), 1);
+              EXPECT_LT(ErrorOf(result.backward_y, slope), 1);
+            });
+  }
+}
+
+TEST_F(SlangAtExtremes, HypotHasItsSecondDerivatives) {
+  ForEach("hypot(x, y)", {{3, -4}, {3e200, 4e200}, {-3e-200, 4e-200}, {1, 1e-20}, {1e-100, 1e-300}},
+          [](Input at, const Results& result) {
+            const Precise distance = Precise(at.x).Then(mpfr_hypot, at.y);
+            const Precise factor = at.y / (distance * distance * distance);
+            EXPECT_LT(ErrorOf(result.second_x, factor * at.y), kSlopeUlp);
+            EXPECT_LT(ErrorOf(result.backward_second_x, factor * at.y), kSlopeUlp);
+            EXPECT_LT(ErrorOf(result.backward_second_y, factor * -at.x), kSlopeUlp);
+          });
+}
+
+TEST_F(SlangAtExtremes, BellCurvesAreFlat) {
+  for (const char* call : {"erf(x)", "normcdf(x)"}) {
+    ForEach(call, {{41}, {1e200}, {-DBL_MAX}, {HUGE_VAL}}, [](Input, const Results& result) {
+      EXPECT_THAT((std::vector{result.forward_x, result.backward_x, result.second_x,
+                               result.backward_second_x}),
+                  testing::Each(0));
+    });
+  }
 }
 
 // Slang has these built in, by formulas that lose digits.
@@ -219,6 +361,8 @@ TEST_F(Slang, EveryCallOnDoublesReachesOurFunction) {
       EXPECT_EQ(results[i].value, expected[i].value) << call;
       EXPECT_EQ(results[i].forward_x, expected[i].forward_x) << call;
       EXPECT_EQ(results[i].backward_x, expected[i].backward_x) << call;
+      EXPECT_DOUBLE_EQ(results[i].second_x, expected[i].second_x) << call;
+      EXPECT_DOUBLE_EQ(results[i].backward_second_x, expected[i].backward_second_x) << call;
     }
   }
 }
