@@ -117,7 +117,6 @@ double ResultOf(const Spirv& kernel) {
 }
 
 TEST(CNames, LeaveAShaderItsOwnVariablesMacrosAndFloatFunctions) {
-  EXPECT_EQ(ResultOf(GlslKernel("remainder = x; result = remainder;", "double remainder;")), 7);
   EXPECT_EQ(ResultOf(GlslKernel("double erf = x, hypot = y; result = erf * hypot;")), 14);
   EXPECT_EQ(ResultOf(GlslKernel("result = fmod(x, y);", "#define fmod(a, b) (a + b)\n")), 9);
   EXPECT_EQ(ResultOf(GlslKernel("result = log10(float(x)) + log10(1);",
@@ -131,6 +130,66 @@ TEST(CNames, LeaveAMacroThatComesBeforeTheHeader) {
     void main() { x = fmod(x, y) + log10(y); })",
                                    "comp", {"-Dfmod=mod", "-Dlog10(x)=log(x)"});
   EXPECT_THAT(Names(check(module).findings, Finding::Kind::kMath), testing::ElementsAre("Log"));
+}
+
+// `statements` has x and result, as in GlslKernel.
+Spirv AroundHeader(const std::string& before, const std::string& after,
+                   const std::string& statements) {
+  return CompileGlsl("#version 460\n#extension GL_GOOGLE_include_directive : require\n" + before +
+                     "\n#include \"spirv-fix-f64/math.glsl\"\n" + after + R"(
+    #undef x
+    layout(binding = 0) buffer In { double x; };
+    layout(binding = 1) buffer Out { double result; };
+    void main() { )" +
+                     statements + "}");
+}
+
+TEST_P(CName, LeavesAShaderItsOwnOverloadsOnBothSidesOfTheHeader) {
+  const std::string call = GlslCall(name_);
+  const std::string name = call.substr(0, call.find('('));
+  const std::string own = "float " + name + "(float a) { return 100 * a; }\n" + "float " + name +
+                          "(float a, float b) { return a * b; }\n" + "int " + name +
+                          "(int a, int b, int c) { return a + b + c; }\n";
+  const std::string calls =
+      "result = " + name + "(float(x)) + " + name + "(float(x), 3) + " + name + "(1, 2, 3);";
+  EXPECT_EQ(ResultOf(AroundHeader(own, "", calls)), 727);
+  EXPECT_EQ(ResultOf(AroundHeader("", own, calls)), 727);
+}
+
+TEST(GlslHeader, IsNotHarmedByAShadersMacros) {
+  std::string macros;
+  for (const char* name :
+       {"x", "y", "code", "name", "number", "declare", "D", "F64_UNARY", "F64_CODED"}) {
+    macros += std::string("#define ") + name + " 3\n";
+  }
+  EXPECT_EQ(
+      ResultOf(AroundHeader(macros, "", "result = pow(x, y) + normcdf(x - 7) * code + F64_CODED;")),
+      347.5);
+}
+
+TEST(GlslHeader, LeavesAShaderItsOwnMacrosOfGlslsNames) {
+  for (const CatalogueRow& row : std::span(kCatalogue).first(kGlslFunctions.size())) {
+    const std::string call = GlslCall(row.name);
+    if (call.starts_with("atan(")) continue;
+    const std::string statement = "double y = 0; result = " + call + ";";
+    EXPECT_EQ(ResultOf(AroundHeader("#define " + call + " (x + 1)", "", statement)), 8) << call;
+  }
+}
+
+TEST(GlslHeader, GivesWayToAnOverloadForIntegersOnRequest) {
+  EXPECT_EQ(ResultOf(AroundHeader("int log2(int n) { return findMSB(n); }", "#undef log2",
+                                  "result = log2(int(x)) + log2(x + 1);")),
+            5);
+}
+
+TEST(CNames, LeaveAShaderItsMembersAndOnRequestItsGlobalVariables) {
+  EXPECT_EQ(ResultOf(AroundHeader("", "struct Split { double remainder; };",
+                                  "result = Split(remainder(x, 4)).remainder;")),
+            -1);
+  const std::string statements = "remainder = x; result = remainder;";
+  EXPECT_THROW(AroundHeader("", "double remainder;", statements), std::runtime_error);
+  EXPECT_EQ(ResultOf(AroundHeader("#define remainder remainder", "double remainder;", statements)),
+            7);
 }
 
 TEST(CNames, GiveWayToAShadersOwnFunctionOnRequest) {
