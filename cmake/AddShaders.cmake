@@ -32,15 +32,18 @@ function(_spirv_fix_f64_compile shader output compiler depfile_flag)
     endif()
     list(APPEND options "${option}")
   endforeach()
+  set(command "${compiler}" "${shader}" "-I${include_dir}" ${options}
+              ${depfile_flag} "${output}.d" -o "${output}")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CompileShader.cmake")
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${compiler}" "${shader}" "-I${include_dir}" ${options}
-            ${depfile_flag} "${output}.d" -o "${output}"
-    DEPENDS "${shader}" "${compiler}"
+    COMMAND "${CMAKE_COMMAND}" "-DCOMPILE=${command}" "-DSHADER=${shader}" "-DMODULE=${output}"
+            -P "${script}"
+    DEPENDS "${shader}" "${compiler}" "${script}"
     DEPFILE "${output}.d"
     COMMENT "Compiling ${shader}"
-    VERBATIM COMMAND_EXPAND_LISTS)
+    VERBATIM)
 endfunction()
 
 function(_spirv_fix_f64_compile_glsl shader output)
@@ -51,13 +54,14 @@ endfunction()
 
 # The compilers' optimizers rearrange arithmetic on doubles, so the next two turn them off.
 function(_spirv_fix_f64_compile_hlsl shader output)
-  # glslang reads the stage from a name like blur.frag.hlsl.
+  # The stage is in a name like blur.frag.hlsl. glslang itself would read only lower case.
   set(stages "vert|tesc|tese|geom|frag|comp|mesh|task|rgen|rint|rahit|rchit|rmiss|rcall")
-  set(stage -S comp)
-  if(shader MATCHES "\\.(${stages})\\.hlsl$")
-    set(stage "")
+  set(stage comp)
+  string(TOLOWER "${shader}" lower_case)
+  if(lower_case MATCHES "\\.(${stages})\\.hlsl$")
+    set(stage ${CMAKE_MATCH_1})
   endif()
-  _spirv_fix_f64_compile_glsl("${shader}" "${output}" -D -Od -e main ${stage} ${ARGN})
+  _spirv_fix_f64_compile_glsl("${shader}" "${output}" -D -Od -e main -S ${stage} ${ARGN})
 endfunction()
 
 function(_spirv_fix_f64_compile_slang shader output)

@@ -42,7 +42,8 @@ configure_package_config_file(cmake/spirv-fix-f64-config.cmake.in package/spirv-
 write_basic_package_version_file(package/spirv-fix-f64-config-version.cmake
                                  COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
-install(FILES cmake/AddShaders.cmake cmake/WriteCArray.cmake DESTINATION ${package_dir})
+install(FILES cmake/AddShaders.cmake cmake/CompileShader.cmake cmake/WriteCArray.cmake
+        DESTINATION ${package_dir})
 
 set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pkgconfig_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

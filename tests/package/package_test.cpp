@@ -273,19 +273,57 @@ TEST_P(BuildStep, CompilesHlslAndFollowsItsHeader) {
 }
 
 TEST_P(BuildStep, TakesHlslsStageFromItsNameAndLegalizesIt) {
-  WriteFile(example_ / "tint.frag.hlsl", R"(
+  const std::string source = R"(
     struct Source { Texture2D image; SamplerState how; };
     Texture2D image;
     SamplerState how;
     float4 shade(float2 at : TEXCOORD) : SV_Target {
       Source source = {image, how};
       return source.image.Sample(source.how, at);
-    })");
-  ASSERT_EQ(ConfigureWith("SHADERS tint.frag.hlsl GLSLANG_OPTIONS -e shade").exit_code, 0);
+    })";
+  for (const std::string name : {"tint.frag.hlsl", "a.frag.HLSL", "b.FRAG.hlsl"}) {
+    WriteFile(example_ / name, source);
+    ASSERT_EQ(ConfigureWith("SHADERS " + name + " GLSLANG_OPTIONS -e shade").exit_code, 0);
+    project_.Build();
+    const Spirv module = ReadSpirv(project_.build / "kernels" / (name + ".spv"));
+    EXPECT_EQ(ValidationErrors(module), "") << name;
+    EXPECT_THAT(Disassemble(module), HasSubstr("OpEntryPoint Fragment")) << name;
+  }
+}
+
+TEST_P(BuildStep, FailsUntilHlslsEntryPointIsNamed) {
+  WriteFile(example_ / "decay.hlsl",
+            std::string("#define main CSMain\n#define kHalfLife 5700") + kDecay);
+  ASSERT_EQ(ConfigureWith("SHADERS decay.hlsl").exit_code, 0);
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_THAT([&] { project_.Build(); }, testing::ThrowsMessage<std::runtime_error>(
+                                               HasSubstr("decay.hlsl: entry point not found")));
+  }
+  EXPECT_FALSE(exists(project_.build / "kernels.unfixed/decay.hlsl.spv"));
+  EXPECT_FALSE(exists(project_.build / "kernels/decay.hlsl.spv"));
+
+  ASSERT_EQ(ConfigureWith("SHADERS decay.hlsl GLSLANG_OPTIONS -e CSMain").exit_code, 0);
   project_.Build();
-  const Spirv module = ReadSpirv(project_.build / "kernels/tint.frag.hlsl.spv");
-  EXPECT_EQ(ValidationErrors(module), "");
-  EXPECT_THAT(Disassemble(module), HasSubstr("OpEntryPoint Fragment"));
+  EXPECT_THAT(Disassemble(ReadSpirv(project_.build / "kernels/decay.hlsl.spv")),
+              HasSubstr("OpStore"));
+}
+
+TEST_P(BuildStep, ShowsTheCompilersErrors) {
+  WriteFile(example_ / "bad.comp", "#version 450\nvoid main() { missing = 1; }\n");
+  ASSERT_EQ(ConfigureWith("SHADERS bad.comp").exit_code, 0);
+  EXPECT_THAT([&] { project_.Build(); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("bad.comp:2: 'missing'")));
+}
+
+// The flags that docs/build-step.md gives for glslang 12.
+TEST_P(BuildStep, CompilesHlslsBuffersForVulkan12) {
+  WriteFile(example_ / "decay.hlsl", kDecay);
+  ASSERT_EQ(ConfigureWith("SHADERS decay.hlsl GLSLANG_OPTIONS -DkHalfLife=5700 "
+                          "--target-env vulkan1.2 --target-env spirv1.3")
+                .exit_code,
+            0);
+  project_.Build();
+  ExpectDecay(project_.build / "kernels/decay.hlsl.spv");
 }
 
 TEST_P(BuildStep, SaysHowToNameAMissingSlang) {
