@@ -25,7 +25,9 @@ spv::SourceLanguage LanguageOf(const Module& module) {
 }  // namespace
 
 Producer ProducerOf(const Module& module) {
-  switch (module.functions().generator() >> 16) {
+  const uint32_t generator = module.functions().generator();
+  // naga puts its number in the low half, where the version belongs.
+  switch (generator == kNaga ? kNaga : generator >> 16) {
     case kDxc:
       return Producer::kDxc;
     case kRspirv:

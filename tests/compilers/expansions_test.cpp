@@ -26,7 +26,6 @@ constexpr uint32_t kGroupSize = 64;
 constexpr uint32_t kDxc = 14;
 constexpr uint32_t kCubeCl = 15;
 constexpr uint32_t kRustGpu = 27;
-constexpr uint32_t kNaga = 28;
 // -O3 gives the same module as -O2.
 constexpr const char* kSlangLevels[] = {"O0", "O1", "O2"};
 
@@ -230,12 +229,18 @@ Spirv NotEqualFrom(uint32_t generator) {
                        generator);
 }
 
+// naga's header is not laid out like the others.
+Spirv NotEqualFromNaga() {
+  Spirv module = NotEqualFrom(0);
+  module[2] = ReadSpirv(SourcePath("test_shaders/naga/functions.spv"))[2];
+  return module;
+}
+
 TEST_P(OnDriver, NanDiffersFromEverythingWhateverTheCompilerWrote) {
   const std::vector<Input> inputs = {{NAN, NAN},     {NAN, 2}, {2, NAN},
                                      {0x1p-1074, 0}, {2, 2},   {0.0, -0.0}};
   const auto as_in_c = ElementsAre(1, 1, 1, 1, testing::Ne(1), testing::Ne(1));
-  for (const uint32_t generator : {kDxc, kCubeCl, kNaga}) {
-    const Spirv module = NotEqualFrom(generator);
+  for (const Spirv& module : {NotEqualFrom(kDxc), NotEqualFrom(kCubeCl), NotEqualFromNaga()}) {
     EXPECT_THAT(Names(check(module).findings, kExpanded), ElementsAre("!="));
     EXPECT_THAT(RunKernel(GetParam(), Repaired(module), inputs), as_in_c);
     EXPECT_THAT(RunKernel(SwiftShader(), Repaired(module, Emulated()), inputs), as_in_c);
@@ -246,7 +251,7 @@ TEST_P(OnDriver, AnOrderedComparisonStaysWhereItCouldBeMeant) {
   Options least;
   least.only_illegal = true;
   for (const Spirv& module :
-       {Repaired(NotEqualFrom(kRustGpu)), Repaired(NotEqualFrom(kNaga), least)}) {
+       {Repaired(NotEqualFrom(kRustGpu)), Repaired(NotEqualFromNaga(), least)}) {
     EXPECT_THAT(RunKernel(GetParam(), module, {{NAN, 2}, {1, 2}}), ElementsAre(testing::Ne(1), 1));
   }
 }
