@@ -61,14 +61,17 @@ Rule Shift(I64 (*shift)(I64, I64)) {
   };
 }
 
-I64 ShiftLeft(I64 x, I64 count) { return AsInteger(bits::ShiftedLeft(BitsOf(x), count[0])); }
+// SPIR-V leaves larger counts undefined. WGSL wraps them, and naga relies on the driver for that.
+U32 CountOf(I64 count) { return count[0] & 63; }
+
+I64 ShiftLeft(I64 x, I64 count) { return AsInteger(bits::ShiftedLeft(BitsOf(x), CountOf(count))); }
 
 I64 ShiftRight(I64 x, I64 count) {
-  return AsInteger(bits::ShiftedRight(BitsOf(x), count[0], U32(0)));
+  return AsInteger(bits::ShiftedRight(BitsOf(x), CountOf(count), U32(0)));
 }
 
 I64 ShiftRightSigned(I64 x, I64 count) {
-  return AsInteger(bits::ShiftedRight(BitsOf(x), count[0], SignMask(x.top())));
+  return AsInteger(bits::ShiftedRight(BitsOf(x), CountOf(count), SignMask(x.top())));
 }
 
 // Kernels divide indices by such constants all the time, and no driver would see it in the routine.

@@ -123,6 +123,36 @@ fn finds_that_nan_differs_from_itself() {
 }
 
 #[test]
+fn clears_a_variable_each_time_that_it_is_declared() {
+    let wgsl = plain(&format!(
+        "{X} struct Pair {{ a: f64, b: u32 }}
+        @compute @workgroup_size(1) fn main() {{
+          for (var i: u32; i < 3 && x[0] >= 0; i++) {{
+            var sum: f64 /* = 5 */; var<function> parts: array<vec2<f64>, 2>;
+            var step: f64 = x[3]; var Pair: Pair;
+            sum += step; parts[1].y += 10; Pair.b += 100;
+            x[i] = sum + parts[1].y + f64(Pair.b);
+          }}
+        }}"
+    ));
+    let found: Vec<f64> = GPU.compute(&wgsl, "main", &[], &[cast_slice(&[0.0, 0.0, 0.0, 1.0])], 1);
+    assert_eq!(found, [111.0, 111.0, 111.0, 1.0]);
+}
+
+#[test]
+fn wraps_the_count_of_a_shift() {
+    let wgsl = plain(
+        "@group(0) @binding(0) var<storage, read_write> x: array<u64>;
+        @compute @workgroup_size(1) fn main() {
+          let count = u32(x[3]);
+          x[0] <<= count; x[1] >>= count; x[2] = u64(i64(x[2]) >> count);
+        }",
+    );
+    let found: Vec<i64> = GPU.compute(&wgsl, "main", &[], &[cast_slice(&[3i64, 12, -12, 66])], 1);
+    assert_eq!(found, [12, 3, -3, 66]);
+}
+
+#[test]
 fn keeps_the_names_and_sizes_of_entry_points() {
     let names = ["pass2", "step", "main_", "größe", "local", "Data", "helper_1"];
     let entry = |(i, name)| {

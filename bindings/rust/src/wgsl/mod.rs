@@ -6,6 +6,7 @@
 mod discards;
 mod interface;
 mod ir;
+mod locals;
 mod names;
 mod overrides;
 mod source;
@@ -63,7 +64,8 @@ fn make_the_trip(wgsl: &str, file_name: &str) -> Result<Translated, Error> {
     }
     spirv::refuse_what_is_lost(&source)?;
     source.validate(PLAIN | WIDE)?;
-    let without_discards = discards::hide(&source);
+    let initialized = locals::initialize(&source);
+    let without_discards = discards::hide(&Source::parse(&initialized, file_name)?);
     let (overrides, without_overrides) =
         Overrides::take(&Source::parse(&without_discards, file_name)?)?;
 
