@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "metal/coherence.h"
+#include "metal/completeness.h"
 #include "metal/interface.h"
 #include "metal/names.h"
 #include "metal/prepare.h"
@@ -99,17 +100,6 @@ CompilerMSL::Options ToCompilerOptions(const MslOptions& options) {
 
 bool HasFences(const CompilerMSL::Options& options) { return options.supports_msl_version(3, 2); }
 
-// SPIRV-Cross leaves a comment in place of an instruction that it does not know, and goes on.
-void CheckComplete(const std::string& source) {
-  constexpr std::string_view kMarker = "// unimplemented ";
-  const size_t found = source.find(kMarker);
-  if (found == std::string::npos) return;
-  const size_t begin = found + kMarker.size();
-  std::string what = source.substr(begin, source.find('\n', begin) - begin);
-  if (what.starts_with("op ")) what += " (" + NameOfOpcode(std::stoul(what.substr(3))) + ")";
-  throw std::runtime_error("SPIRV-Cross cannot translate " + what);
-}
-
 // These say only that SPIRV-Cross lost its way.
 bool NamesNoCause(const spirv_cross::CompilerError& error) {
   constexpr std::string_view kMessages[] = {
@@ -125,6 +115,8 @@ bool NamesNoCause(const spirv_cross::CompilerError& error) {
 class Compiler : public CompilerMSL {
  public:
   explicit Compiler(std::vector<uint32_t> module) : CompilerMSL(std::move(module)) {
+    // It then notes what the GLSL that it falls back on would need. The source stays the same.
+    backend.supports_extensions = true;
     MakeNamesSafe();
     KeepTablesAtProgramScope();
     MoveConstantsIntoRange();
@@ -142,19 +134,25 @@ class Compiler : public CompilerMSL {
     try {
       source = compile();
     } catch (const spirv_cross::CompilerError& error) {
-      CheckComplete(buffer.str());
+      CheckWritten(buffer.str());
       if (!NamesNoCause(error)) throw;
+      if (skipped_) opcode_ = skipped_;
       throw std::runtime_error(
           "SPIRV-Cross cannot translate " +
           (opcode_ ? "a use of " + NameOfOpcode(*opcode_) + " in function " +
                          to_name(current_function->self)
                    : "the entry point's inputs, outputs or resources; give them simpler types"));
     }
-    CheckComplete(source);
+    CheckWritten(source);
     return source;
   }
 
  private:
+  void CheckWritten(const std::string& source) const {
+    for (const std::string& extension : get_required_extensions()) CheckExtension(extension);
+    CheckComplete(source);
+  }
+
   NameScope ScopeOf(uint32_t id) const {
     const bool is_at_program_scope =
         std::ranges::count(kAtProgramScope, ir.ids[id].get_type()) != 0;
@@ -226,7 +224,16 @@ class Compiler : public CompilerMSL {
     // SPIRV-Cross would skip a control barrier that follows a memory barrier, however weak that is.
     previous_instruction_opcode = spv::OpNop;
     Emit(instruction);
+    if (!skipped_ && LacksItsValue(instruction)) skipped_ = opcode_;
     opcode_.reset();
+  }
+
+  bool LacksItsValue(const spirv_cross::Instruction& instruction) {
+    uint32_t type = 0;
+    uint32_t result = 0;
+    return instruction_to_result_type(type, result, spv::Op(instruction.op), stream(instruction),
+                                      instruction.length) &&
+           get<SPIRType>(type).basetype != SPIRType::Void && ir.ids[result].empty();
   }
 
   void EmitFence(uint32_t scope, uint32_t semantics) {
@@ -287,6 +294,9 @@ class Compiler : public CompilerMSL {
   MovedConstants moved_constants_;
   // Of the instruction that is being written.
   std::optional<uint32_t> opcode_;
+  // Of the first that gave no value. A pass that will be repeated leaves no comment for it, and
+  // fails at the value's first use.
+  std::optional<uint32_t> skipped_;
   bool needs_wide_helpers_ = false;
   bool needs_mulhi_ = false;
 };

@@ -280,5 +280,26 @@ TEST(MetalSource, AnInstructionThatSpirvCrossSkipsIsAnError) {
               HasSubstr("SPIRV-Cross cannot translate op 6145 (OpArithmeticFenceEXT)"));
 }
 
+TEST(MetalSource, WhatSpirvCrossLeavesAsGlslOrAsAPlaceholderIsAnError) {
+  const char* cases[][3] = {
+      {"#extension GL_ARB_shader_clock : require", "clock2x32ARB().x", "reading a clock"},
+      {"#extension GL_EXT_shader_realtime_clock : require", "clockRealtime2x32EXT().x",
+       "reading a clock"},
+      {"#extension GL_AMD_shader_ballot : require", "swizzleInvocationsAMD(i, uvec4(1, 0, 3, 2))",
+       "GL_AMD_shader_ballot"},
+      {"#extension GL_AMD_shader_ballot : require",
+       "x + addInvocationsAMD(x) + addInvocationsNonUniformAMD(i)", "a use of OpGroup"},
+      {"#extension GL_AMD_gcn_shader : require", "cubeFaceIndexAMD(vec3(i))", "GL_AMD_gcn_shader"},
+      {"#extension GL_NV_shader_sm_builtins : require", "gl_SMIDNV", "the built-in SMIDNV"},
+      {"layout(binding = 1) uniform sampler1DShadow image;", "textureLod(image, vec3(i), 0)",
+       "a 1D depth image"}};
+  for (const auto& [declaration, value, cause] : cases) {
+    const Spirv module = CompileGlsl(std::string("#version 450\n") + declaration + R"(
+      layout(binding = 0) buffer Values { double x; uint i; };
+      void main() { x += )" + value + "; }");
+    EXPECT_THAT(Refusal(module), HasSubstr(cause));
+  }
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test
