@@ -129,9 +129,10 @@ bool MustEmulateIntegers(const Input& input, const Options& options) {
   return input.summary.has_int64 && !RequestOf(options).target.has_int64;
 }
 
+// WebGPU also lacks some instructions on words and floats, so any module may need it there.
 bool NeedsEmulation(const Input& input, const Options& options, bool lacks_doubles) {
   return (lacks_doubles && input.summary.has_doubles) || MustEmulateIntegers(input, options) ||
-         LacksAtomics(input.summary, options);
+         LacksAtomics(input.summary, options) || RequestOf(options).target.is_webgpu;
 }
 
 // One trip through the passes.
@@ -145,9 +146,7 @@ FixResult Transform(const Input& input, const Options& options, const Validator&
   std::vector<std::string> flags = PassFlags(options, run_options);
   const bool has_stock_passes = std::ranges::any_of(
       flags, [](const std::string& flag) { return flag != kLowerFlag && flag != kEmulateFlag; });
-  const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
-  if (!has_stock_passes && result.fixed.empty() && !is_for_webgpu &&
-      !NeedsEmulation(input, options, emulate)) {
+  if (!has_stock_passes && result.fixed.empty() && !NeedsEmulation(input, options, emulate)) {
     result.words = input.words;
     return result;
   }
@@ -229,12 +228,12 @@ FixResult Fix(Words module, Options options) {
     throw std::runtime_error(choice.lack_of_doubles);
   }
   bool is_valid = input.passed_validation;
-  const bool is_for_webgpu = RequestOf(options).target.is_webgpu;
-  if (options.skip_validation &&
-      (options.msl || is_for_webgpu || NeedsEmulation(input, options, emulate))) {
+  if (options.skip_validation && (options.msl || NeedsEmulation(input, options, emulate))) {
     is_valid = RequireValid(module, options).passed_validation;
   }
-  if (is_for_webgpu && !is_valid) RefuseUnknown("cannot write a module for WebGPU", input);
+  if (RequestOf(options).target.is_webgpu && !is_valid) {
+    RefuseUnknown("cannot write a module for WebGPU", input);
+  }
 
   FixResult result = Transform(input, options, validator, emulate);
   if (!choice.lack_of_int64.empty() && input.summary.has_int64 && !result.emulated_i64) {

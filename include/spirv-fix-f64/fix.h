@@ -120,7 +120,7 @@ struct CheckResult {
   bool has_doubles = false;
   // Whether it needs shaderInt64, or emulation.
   bool has_int64 = false;
-  // Whether, by the options, the device lacks doubles, integers or atomics that the module may use.
+  // Whether, by the options, the device may lack types, atomics or instructions of the module.
   bool needs_emulation = false;
 };
 

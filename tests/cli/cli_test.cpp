@@ -246,6 +246,14 @@ TEST_F(Cli, CheckDoesNotSayNothingToFixOfWhatTheOptionsWouldChange) {
   }
 }
 
+TEST_F(Cli, DoesNotSayNothingToFixOfAModuleForWebGpu) {
+  WriteSpirv(folder_ / "in.spv", CompileGlsl(R"(#version 450
+    layout(binding = 0) buffer Values { uint high, low; };
+    void main() { umulExtended(high, low, high, low); })"));
+  EXPECT_EQ(Run("$fix --check in.spv --device webgpu").err, "in.spv: nothing is illegal\n");
+  EXPECT_EQ(Run("$fix in.spv -o out.spv --device webgpu").err, "in.spv: rewritten as asked\n");
+}
+
 TEST_F(Cli, CheckMentionsNarrowedCallsAndWidenFixesThem) {
   WriteSpirv(folder_ / "in.spv", kNarrowed.Words());
   EXPECT_THAT(Output("$fix --check in.spv"), AllOf(HasSubstr("Log"), HasSubstr("--widen")));

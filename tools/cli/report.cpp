@@ -62,7 +62,8 @@ std::string DescribeFinding(const Finding& finding) {
 
 std::string DescribeFix(const FixResult& result) {
   const std::string emulated = DescribeEmulation(result);
-  if (result.fixed.empty()) return emulated.empty() ? "nothing to fix" : emulated;
+  if (result.fixed.empty() && !emulated.empty()) return emulated;
+  if (result.fixed.empty()) return result.changed ? "rewritten as asked" : "nothing to fix";
   std::map<std::string, size_t> counts;
   for (const Finding& finding : result.fixed) ++counts[finding.instruction];
   std::string list;
