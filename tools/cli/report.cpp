@@ -61,7 +61,7 @@ std::string DescribeFinding(const Finding& finding) {
 }
 
 std::string DescribeFix(const FixResult& result) {
-  const std::string emulated = DescribeEmulation(result);
+  std::string emulated = DescribeEmulation(result);
   if (result.fixed.empty() && !emulated.empty()) return emulated;
   if (result.fixed.empty()) return result.changed ? "rewritten as asked" : "nothing to fix";
   std::map<std::string, size_t> counts;
