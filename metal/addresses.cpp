@@ -5,6 +5,8 @@
 
 #include "ir/code.h"
 #include "ir/uses.h"
+#include "ir/variables.h"
+#include "source/opcode.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -68,20 +70,102 @@ void EnterHolders(Module& module, const std::set<uint32_t>& addresses) {
   }
 }
 
+// SPIRV-Cross itself takes the address for a store and for a phi, and we do for a cast.
+bool TakesAddressAsValue(const Instruction& instruction) {
+  constexpr spv::Op kOpcodes[] = {OpReturnValue, OpSelect, OpCopyObject, OpCompositeConstruct,
+                                  OpCompositeInsert};
+  return FirstIndexOf(instruction) == 2 || std::ranges::count(kOpcodes, instruction.opcode()) != 0;
+}
+
+bool IsReference(const Module& module, uint32_t id) {
+  const Type& type = module.TypeOf(id);
+  const Instruction& definition = module.definition(id);
+  return type.storage == kAddress
+             ? FirstIndexOf(definition) != 0
+             : type.is_pointer() && definition.opcode() == OpFunctionParameter &&
+                   type.storage != spv::StorageClass::UniformConstant &&
+                   type.storage != spv::StorageClass::Function;
+}
+
+// The load takes over the parameter's id, so its uses stay as they are.
+void LoadAddressParameters(Module& module, Function& function) {
+  Ids types = {function.type_id()};
+  bool has_addresses = false;
+  function.ForEachParam([&](Instruction* parameter) {
+    const uint32_t type = parameter->type_id();
+    if (module.type(type).storage == kAddress) {
+      has_addresses = true;
+      const uint32_t variable = module.NewId();
+      FirstAfterVariables(function).InsertBefore(
+          module.Make(OpLoad, type, parameter->result_id(), IdOperands({variable})));
+      parameter->SetResultId(variable);
+      parameter->SetResultType(module.PointerType(spv::StorageClass::Function, type));
+    }
+    types.push_back(parameter->type_id());
+  });
+  if (has_addresses) {
+    function.DefInst().SetInOperand(1, {module.DeclareOnce(OpTypeFunction, 0, types)});
+  }
+}
+
 }  // namespace
 
-void CastSteppedAddresses(Module& module) {
-  const auto steps_from_reference = [&](const Instruction& chain) {
-    if (FirstIndexOf(chain) != 2) return false;
-    const Instruction& base = module.definition(WordOf(chain, 0));
-    return module.type(base.type_id()).storage == kAddress &&
-           (base.opcode() == OpFunctionParameter || FirstIndexOf(base) != 0);
-  };
-  for (const Site& site : FindSites(module, steps_from_reference)) {
-    const uint32_t base = WordOf(*site.instruction, 0);
-    site.instruction->SetInOperand(
-        0, {Code(module, site).Add(OpBitcast, module.TypeIdOf(base), {base})});
+void PassAddressesInVariables(Module& module) {
+  const auto is_call = [](const Instruction& other) { return other.opcode() == OpFunctionCall; };
+  for (const Site& site : FindSites(module, is_call)) {
+    for (uint32_t i = 1; i < site.instruction->NumInOperands(); ++i) {
+      const uint32_t argument = WordOf(*site.instruction, i);
+      if (module.TypeOf(argument).storage != kAddress) continue;
+      Code code(module, site);
+      const uint32_t variable = code.Variable(module.TypeIdOf(argument));
+      code.Store({variable}, argument);
+      site.instruction->SetInOperand(i, {variable});
+    }
   }
+  for (Function& function : module.functions()) LoadAddressParameters(module, function);
+}
+
+void CastReferences(Module& module) {
+  for (const Site& site : FindSites(module, TakesAddressAsValue)) {
+    site.instruction->ForEachInId([&](uint32_t* id) {
+      if (IsReference(module, *id))
+        *id = Code(module, site).Add(OpBitcast, module.TypeIdOf(*id), {*id});
+    });
+  }
+}
+
+void MakePointersVisible(Module& module) {
+  const auto is_access = [](const Instruction& other) {
+    return other.opcode() == OpStore || spvOpcodeIsAtomicOp(other.opcode());
+  };
+  for (const Site& site : FindSites(module, is_access)) {
+    const bool is_store = site.instruction->opcode() == OpStore;
+    const uint32_t operand = is_store ? 1 : 0;
+    const Instruction& pointer = module.definition(WordOf(*site.instruction, operand));
+    const uint32_t id = pointer.result_id();
+    const uint32_t type = pointer.type_id();
+    Code code(module, site);
+    if (is_store && pointer.opcode() == OpVariable) {
+      const uint32_t yes = module.Constant(Scalar::kBool, 1);
+      // The cast drops the const of a buffer that is only read.
+      const uint32_t same = code.Add(OpBitcast, type, {code.Add(OpSelect, type, {yes, id, id})});
+      site.instruction->SetInOperand(operand, {same});
+    } else if (!is_store && module.type(type).storage == kAddress && FirstIndexOf(pointer) == 0) {
+      const uint32_t same = code.Add(OpPtrAccessChain, type, {id, module.WordConstant(0)});
+      site.instruction->SetInOperand(operand, {same});
+    }
+  }
+}
+
+void MakeAddressesWritable(Module& module) {
+  for (const Instruction* global : module.globals()) {
+    const Type& type = module.type(global->result_id());
+    if (type.storage != kAddress) continue;
+    for (Instruction* annotation : module.annotations(type.element)) {
+      if (DecorationOf(*annotation) == spv::Decoration::NonWritable) module.Remove(*annotation);
+    }
+  }
+  module.ApplyEdits();
 }
 
 void WrapAddressedArrays(Module& module) {

@@ -18,15 +18,25 @@ bool IsStageVariable(const Type& pointer) {
          pointer.storage == spv::StorageClass::Output;
 }
 
-// SPIRV-Cross has its own ways with textures and with built-in variables.
+// SPIRV-Cross has its own ways with built-in blocks and with tessellation levels. The other arrays
+// of numbers, such as clip distances, it cannot copy whole.
+bool IsCopiedAsBuiltIn(const Module& module, uint32_t pointer) {
+  const uint32_t root = PathOf(module, pointer).root;
+  const Type& pointee = module.type(module.TypeOf(pointer).element);
+  const auto built_in = spv::BuiltIn(module.DecorationValue(root, spv::Decoration::BuiltIn));
+  return IsBuiltIn(module, root) &&
+         (!pointee.is_array() || !module.type(pointee.element).is_scalar() ||
+          built_in == spv::BuiltIn::TessLevelOuter || built_in == spv::BuiltIn::TessLevelInner);
+}
+
+// Textures are left to SPIRV-Cross.
 bool IsForeignAggregate(const Module& module, uint32_t pointer) {
   const Type& type = module.TypeOf(pointer);
   const Type& pointee = module.type(type.element);
   return (IsAggregate(pointee) || (pointee.is_matrix() && IsStageVariable(type))) &&
          type.storage != spv::StorageClass::Function &&
          type.storage != spv::StorageClass::Private &&
-         type.storage != spv::StorageClass::UniformConstant &&
-         !IsBuiltIn(module, PathOf(module, pointer).root);
+         type.storage != spv::StorageClass::UniformConstant && !IsCopiedAsBuiltIn(module, pointer);
 }
 
 void SplitCopy(Module& module, const Site& site) {

@@ -27,10 +27,16 @@ constexpr std::pair<std::string_view, std::string_view> kPlaceholders[] = {
     {"depth1d_unsupported_by_metal<", "a 1D depth image"},
     {"depth3d_unsupported_by_metal<", "a 3D depth image"},
     {"unknown_texture_type<", "a rectangle image"},
-    {"unknown_depth_texture_type<", "a depth image of this dimension"}};
+    {"unknown_depth_texture_type<", "a depth image of this dimension"},
+    {"threadgroup device ", "a workgroup variable that holds addresses"},
+    {">*)spvBufferAlias", "arrays of buffers that share a binding"}};
 
 [[noreturn]] void Refuse(std::string_view what) {
   throw std::runtime_error("SPIRV-Cross cannot translate " + std::string(what));
+}
+
+bool Has(const std::string& source, std::string_view text) {
+  return source.find(text) != std::string::npos;
 }
 
 // The rest of the line that has `marker`.
@@ -51,7 +57,7 @@ void CheckBuiltIns(const std::string& source) {
     Refuse("the built-in " +
            declaration->substr(name, declaration->find_first_of(" )[;", name) - name));
   }
-  if (source.find("unsupported-built-in") != std::string::npos) Refuse("a built-in of this stage");
+  if (Has(source, "unsupported-built-in")) Refuse("a built-in of this stage");
 }
 
 }  // namespace
@@ -65,7 +71,38 @@ void CheckComplete(const std::string& source) {
   }
   CheckBuiltIns(source);
   for (const auto& [placeholder, what] : kPlaceholders) {
-    if (source.find(placeholder) != std::string::npos) Refuse(what);
+    if (Has(source, placeholder)) Refuse(what);
+  }
+}
+
+void CheckStage(const spirv_cross::CompilerMSL& compiler, const std::string& source) {
+  const spv::ExecutionModel stage = compiler.get_execution_model();
+  const bool is_mesh = stage == spv::ExecutionModelMeshEXT;
+  if (!is_mesh && stage != spv::ExecutionModelVertex &&
+      stage != spv::ExecutionModelTessellationEvaluation) {
+    return;
+  }
+  const auto writes = [&](spv::BuiltIn built_in) {
+    return compiler.has_active_builtin(built_in, spv::StorageClassOutput);
+  };
+  if (writes(spv::BuiltInCullDistance)) Refuse("cull distances, which Metal lacks");
+  if (is_mesh && !writes(spv::BuiltInPosition)) Refuse("a mesh shader that gives no position");
+  if (!is_mesh && writes(spv::BuiltInPosition) && compiler.get_is_rasterization_disabled()) {
+    Refuse(
+        "a stage that gives a position and also writes memory, in this version of MSL; use "
+        "--msl-version 2.2 or later");
+  }
+  if (Has(source, ".gl_in.size()") && !Has(source, "patch_control_point<")) {
+    Refuse("the built-in PatchVertices in a stage that reads no control point");
+  }
+}
+
+void CheckImageAtomic(const spirv_cross::CompilerMSL& compiler, const spirv_cross::SPIRType& type) {
+  if (compiler.get_msl_options().supports_msl_version(3, 1)) return;
+  if (type.image.arrayed || type.image.dim == spv::Dim3D || type.image.dim == spv::DimCube) {
+    Refuse(
+        "an atomic on an image with layers or depth, in this version of MSL; use --msl-version 3.1 "
+        "or later");
   }
 }
 

@@ -1,6 +1,7 @@
 #include "metal/msl.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <spirv_msl.hpp>
@@ -21,6 +22,7 @@ using spirv_cross::CompilerMSL;
 using spirv_cross::SPIRConstant;
 using spirv_cross::SPIRFunction;
 using spirv_cross::SPIRType;
+using spirv_cross::SPIRVariable;
 
 constexpr std::string_view kVersions[] = {"1.2", "2.0", "2.1", "2.2", "2.3",
                                           "2.4", "3.0", "3.1", "3.2", "4.0"};
@@ -118,6 +120,7 @@ class Compiler : public CompilerMSL {
     // It then notes what the GLSL that it falls back on would need. The source stays the same.
     backend.supports_extensions = true;
     MakeNamesSafe();
+    KeepNamesApart();
     KeepTablesAtProgramScope();
     MoveConstantsIntoRange();
     // SPIRV-Cross takes structs of one name and shape for one type, whatever their layouts.
@@ -144,6 +147,7 @@ class Compiler : public CompilerMSL {
                    : "the entry point's inputs, outputs or resources; give them simpler types"));
     }
     CheckWritten(source);
+    CheckStage(*this, source);
     return source;
   }
 
@@ -175,6 +179,30 @@ class Compiler : public CompilerMSL {
         member.alias = MetalIdentifier(member.alias, NameScope::kMember);
       }
     }
+  }
+
+  // SPIRV-Cross renames what clashes when it declares it. But by then it may have named a struct in
+  // a pointer, or an input or output in the code that copies its parts. It also keeps overloads
+  // whose types differ only in SPIR-V.
+  void KeepNamesApart() {
+    std::map<std::pair<NameScope, std::string>, uint32_t> owners;
+    for (uint32_t id = 0; id < ir.ids.size(); ++id) {
+      if (ScopeOf(id) == NameScope::kProgram || IsStageVariable(id))
+        owners.emplace(std::pair(ScopeOf(id), get_name(id)), id);
+    }
+    for (auto& [id, meta] : ir.meta) {
+      std::string& name = meta.decoration.alias;
+      if (name.empty() || name.starts_with("gl_")) continue;
+      const auto owner = owners.find({ScopeOf(id), name});
+      if (owner == owners.end() || owner->second == uint32_t{id}) continue;
+      name = MetalIdentifier(name + "_" + std::to_string(id), ScopeOf(id));
+    }
+  }
+
+  bool IsStageVariable(uint32_t id) const {
+    const auto* variable = maybe_get<SPIRVariable>(id);
+    return variable != nullptr && (variable->storage == spv::StorageClassInput ||
+                                   variable->storage == spv::StorageClassOutput);
   }
 
   // In a module with one function, SPIRV-Cross moves constant arrays of structs into it, along with
@@ -253,14 +281,26 @@ class Compiler : public CompilerMSL {
     flush_all_active_variables();
   }
 
-  // SPIRV-Cross would cast what a reference refers to, and take a pointer to a vector for a vector.
-  // It also makes a parameter const that is written only through the cast.
-  void EmitPointerCast(uint32_t type, uint32_t result, uint32_t pointer) {
-    emit_op(type, result,
-            spirv_cross::join("((", type_to_glsl(get<SPIRType>(type)), ")(",
-                              to_pointer_expression(pointer), "))"),
-            should_forward(pointer));
-    inherit_expression_dependencies(result, pointer);
+  // SPIRV-Cross would cast what a reference refers to, and take a pointer to a vector, such as an
+  // emulated double, for a vector. It also makes a parameter const that is written only through the
+  // cast.
+  void EmitPointerCast(uint32_t type, uint32_t result, uint32_t operand) {
+    using spirv_cross::join;
+    const SPIRType& from = expression_type(operand);
+    const SPIRType& to = get<SPIRType>(type);
+    const std::string name = type_to_glsl(to);
+    std::string cast;
+    if (!from.pointer) {
+      cast = join("reinterpret_cast<", name, ">(", from.vecsize == 2 ? "as_type<ulong>(" : "ulong(",
+                  to_unpacked_expression(operand), "))");
+    } else if (to.pointer) {
+      cast = join("((", name, ")(", to_pointer_expression(operand), "))");
+    } else {
+      cast = join(to.vecsize == 2 ? join("as_type<", name, ">") : name, "(reinterpret_cast<ulong>(",
+                  to_pointer_expression(operand), "))");
+    }
+    emit_op(type, result, cast, should_forward(operand));
+    inherit_expression_dependencies(result, operand);
   }
 
   void Emit(const spirv_cross::Instruction& instruction) {
@@ -268,8 +308,16 @@ class Compiler : public CompilerMSL {
     if (instruction.op == spv::OpMemoryBarrier && HasFences(msl_options)) {
       return EmitFence(evaluate_constant_u32(operands[0]), evaluate_constant_u32(operands[1]));
     }
-    if (instruction.op == spv::OpBitcast && get<SPIRType>(operands[0]).pointer &&
-        expression_type(operands[2]).pointer) {
+    // Put off, such a pointer would be taken for the access chain or variable that it came from.
+    if ((instruction.op == spv::OpLoad || instruction.op == spv::OpFunctionCall) &&
+        is_pointer(get<SPIRType>(operands[0]))) {
+      forced_temporaries.insert(operands[1]);
+    }
+    if (instruction.op == spv::OpImageTexelPointer)
+      CheckImageAtomic(*this, expression_type(operands[2]));
+    if (instruction.op == spv::OpConvertPtrToU || instruction.op == spv::OpConvertUToPtr ||
+        (instruction.op == spv::OpBitcast &&
+         (get<SPIRType>(operands[0]).pointer || expression_type(operands[2]).pointer))) {
       return EmitPointerCast(operands[0], operands[1], operands[2]);
     }
     if (const char* helper = WideHelper(instruction.op);

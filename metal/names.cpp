@@ -66,6 +66,11 @@ bool CouldBeInLibrary(std::string_view name) {
 std::string MetalIdentifier(std::string name, NameScope scope) {
   const bool is_member = scope == NameScope::kMember;
   spirv_cross::ParsedIR::sanitize_identifier(name, is_member, /*allow_reserved_prefixes=*/true);
+  // An input or output becomes a member.
+  if (scope == NameScope::kVariable) {
+    spirv_cross::ParsedIR::sanitize_identifier(name, /*member=*/true,
+                                               /*allow_reserved_prefixes=*/true);
+  }
   // SPIRV-Cross declares NAME_tmp beside each function constant.
   if (scope != NameScope::kEntryPoint &&
       (CouldBeMacro(name) || (!is_member && name.ends_with("_tmp")) ||

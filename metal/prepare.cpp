@@ -10,8 +10,11 @@
 #include "ir/module.h"
 #include "ir/unused.h"
 #include "metal/addresses.h"
+#include "metal/array_lengths.h"
 #include "metal/buffer_values.h"
+#include "metal/built_in_inputs.h"
 #include "metal/memory_order.h"
+#include "metal/mesh_outputs.h"
 #include "metal/stage_variables.h"
 #include "metal/strides.h"
 #include "metal/tables.h"
@@ -148,7 +151,16 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
   });
   step([](Module& module) {
     RefuseNewerTypes(module);
-    CastSteppedAddresses(module);
+    ExposeArrayLengths(module);
+    SplitBuiltInInputs(module);
+    GatherMeshOutputs(module);
+    DeclareSizeOfMeshWorkgroup(module);
+    MakeAddressesWritable(module);
+    PassAddressesInVariables(module);
+  });
+  step([](Module& module) {
+    CastReferences(module);
+    MakePointersVisible(module);
     WrapAddressedArrays(module);
   });
   step([&](Module& module) {

@@ -174,6 +174,11 @@ bool HoldsNestedArrays(const Module& module, uint32_t id) {
                              [&](uint32_t part) { return HoldsNestedArrays(module, part); });
 }
 
+bool IsArrayOfOneStruct(const Module& module, const Type& type) {
+  return type.is_array() && module.ConstantValue(type.length) == 1 &&
+         module.type(type.element).opcode == OpTypeStruct;
+}
+
 bool IsUsedOutsideEntryPoint(const Module& module, uint32_t variable) {
   const auto is_user = [&](const Instruction& instruction) {
     return std::ranges::count(OperandsOf(instruction), variable) != 0;
@@ -208,11 +213,18 @@ void FlattenOrRefuse(Module& module, Instruction& variable) {
           " is an array of patch blocks, which SPIRV-Cross can use only in the entry "
           "point's own function; use it there, or inline the others with -O");
     }
-  } else if (!HasDecoration(module, id, Decoration::PerVertexKHR) &&
-             HoldsNestedArrays(module, module.HasStage(MeshEXT) ? type.element : pointer.element)) {
-    throw refusal(
-        " holds an array of arrays or of matrices, which SPIRV-Cross cannot pass between stages; "
-        "pass its elements as variables of their own");
+  } else if (!HasDecoration(module, id, Decoration::PerVertexKHR)) {
+    const uint32_t passed = module.HasStage(MeshEXT) ? type.element : pointer.element;
+    if (HoldsNestedArrays(module, passed)) {
+      throw refusal(
+          " holds an array of arrays or of matrices, which SPIRV-Cross cannot pass between stages; "
+          "pass its elements as variables of their own");
+    }
+    if (IsArrayOfOneStruct(module, module.type(passed))) {
+      throw refusal(
+          " is an array of one struct or wide vector of doubles, which SPIRV-Cross cannot pass "
+          "between stages; pass the element itself");
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "ir/buffer_types.h"
 #include "ir/code.h"
+#include "ir/variables.h"
 #include "metal/strides.h"
 
 namespace spirv_fix_f64 {
@@ -49,15 +50,8 @@ uint32_t ThreadIndex(Module& module, Code& code) {
   return type == word ? index : code.Add(OpBitcast, word, {index});
 }
 
-// The built-in constant overrides the execution mode.
-Ids WorkgroupSides(Module& module, Code& code) {
+Ids SidesInModes(Module& module) {
   Ids sides;
-  if (const uint32_t size = FindBuiltIn(module, spv::BuiltIn::WorkgroupSize)) {
-    for (uint32_t axis = 0; axis < 3; ++axis) {
-      sides.push_back(code.Add(OpCompositeExtract, module.TypeOf(size).element, {size, axis}));
-    }
-    return sides;
-  }
   for (const Instruction* mode : module.modes()) {
     const auto kind = spv::ExecutionMode(WordOf(*mode, 1));
     for (uint32_t i = 2; i < mode->NumInOperands(); ++i) {
@@ -65,6 +59,17 @@ Ids WorkgroupSides(Module& module, Code& code) {
       if (kind == spv::ExecutionMode::LocalSize) sides.push_back(module.WordConstant(side));
       if (kind == spv::ExecutionMode::LocalSizeId) sides.push_back(side);
     }
+  }
+  return sides;
+}
+
+// The built-in constant overrides the execution mode.
+Ids WorkgroupSides(Module& module, Code& code) {
+  const uint32_t size = FindBuiltIn(module, spv::BuiltIn::WorkgroupSize);
+  if (size == 0) return SidesInModes(module);
+  Ids sides;
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    sides.push_back(code.Add(OpCompositeExtract, module.TypeOf(size).element, {size, axis}));
   }
   return sides;
 }
@@ -119,11 +124,7 @@ Site StartOfEntryPoint(const Module& module) {
   Function& function =
       *std::find_if(module.functions().begin(), module.functions().end(),
                     [&](const Function& other) { return other.result_id() == id; });
-  Instruction* start = &*function.begin()->begin();
-  for (Instruction& instruction : *function.begin()) {
-    if (IsVariable(instruction)) start = instruction.NextNode();
-  }
-  return {&function, start};
+  return {&function, &FirstAfterVariables(function)};
 }
 
 }  // namespace
@@ -134,6 +135,18 @@ void RefuseOverlappingWorkgroupBlocks(const Module& module) {
   if (blocks.empty()) return;
   throw std::runtime_error("SPIRV-Cross cannot make workgroup blocks overlap, as " + blocks +
                            " do; give their members offsets that lie apart");
+}
+
+void DeclareSizeOfMeshWorkgroup(Module& module) {
+  constexpr auto kBuiltIn = spv::BuiltIn::WorkgroupSize;
+  if (!module.HasStage(spv::ExecutionModel::MeshEXT) || FindBuiltIn(module, kBuiltIn) != 0) return;
+  const Ids sides = SidesInModes(module);
+  if (sides.size() != 3) throw std::runtime_error("the mesh shader must give one workgroup size");
+  const bool is_fixed = std::ranges::all_of(
+      sides, [&](uint32_t side) { return module.ConstantValue(side).has_value(); });
+  const uint32_t size = module.Declare(is_fixed ? OpConstantComposite : OpSpecConstantComposite,
+                                       module.WordsType(3), sides);
+  module.Decorate(size, Decoration::BuiltIn, static_cast<uint32_t>(kBuiltIn));
 }
 
 void ZeroWorkgroupVariables(Module& module) {

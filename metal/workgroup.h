@@ -9,6 +9,10 @@ namespace spirv_fix_f64 {
 // members lie apart, so this throws otherwise.
 void RefuseOverlappingWorkgroupBlocks(const Module& module);
 
+// SPIRV-Cross shares out a mesh's vertices by gl_WorkGroupSize, even if the module lacks that
+// constant.
+void DeclareSizeOfMeshWorkgroup(Module& module);
+
 // Turns initializers into stores at the start of the entry point, which its threads share.
 void ZeroWorkgroupVariables(Module& module);
 

@@ -111,5 +111,35 @@ void main() { first[kSize - 1] = 1; after = 2; })");
               ElementsAre(0, 1, 0, 0, 2));
 }
 
+TEST(MetalConstants, TheWorkgroupSizeMaySizeAnArray) {
+  for (const char* environment : {"vulkan1.1", "vulkan1.3"}) {
+    const Spirv module = CompileGlsl(R"(#version 450
+layout(local_size_x = 4, local_size_x_id = 5) in;
+layout(binding = 0) buffer Values { double values[]; };
+shared double kept[gl_WorkGroupSize.x + 1];
+void main() {
+  uint i = gl_LocalInvocationIndex;
+  kept[i] = values[i];
+  barrier();
+  values[i] = kept[kept.length() - 2 - i];
+})",
+                                     "comp", {"--target-env", environment});
+    const std::string msl = Translate(module).msl;
+    EXPECT_THAT(msl, ContainsRegex("constant 5 +macro SPIRV_CROSS_CONSTANT_ID_5"));
+    EXPECT_THAT(Unpack<double>(RunOnStandIn(msl, {.buffers = {Pack<double>({1, 2, 3, 4})}})[0]),
+                ElementsAre(4, 3, 2, 1));
+  }
+}
+
+TEST(MetalConstants, ALengthFromAComputedVectorIsRefusedByName) {
+  const Spirv module = CompileGlsl(R"(#version 450
+layout(local_size_x_id = 0, local_size_y_id = 1) in;
+layout(binding = 0) buffer Values { double value; };
+const uvec3 kTwice = gl_WorkGroupSize + gl_WorkGroupSize;
+shared double kept[kTwice.y];
+void main() { value = kept[1]; })");
+  EXPECT_THAT(Refusal(module), testing::HasSubstr("from a vector of specialization constants"));
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test

@@ -301,5 +301,27 @@ TEST(MetalSource, WhatSpirvCrossLeavesAsGlslOrAsAPlaceholderIsAnError) {
   }
 }
 
+TEST(MetalSource, OverloadsThatEmulationMakesAlikeStayApart) {
+  const Spirv module = CompileKernel(R"(
+layout(binding = 0) buffer Values { double x; uvec2 words; };
+uint Pick(double value) { return uint(value); }
+uint Pick(uvec2 value) { return value.y; }
+void main() { if (gl_GlobalInvocationID.x == 0) words = uvec2(Pick(words), Pick(x)); })");
+  ExpectSameAsNative(module, {.buffers = {Pack<double>({7, 0.1})}});
+}
+
+TEST(MetalSource, ResourcesThatSpirvCrossMisplacesAreRefusedByName) {
+  const Spirv layers = CompileKernel(R"(
+layout(binding = 0, r32ui) uniform uimage2DArray counts;
+void main() { imageAtomicAdd(counts, ivec3(1), 1); })");
+  EXPECT_THAT(Refusal(layers), HasSubstr("an atomic on an image with layers"));
+  EXPECT_EQ(Refusal(layers, {.version = "3.1", .entry = ""}), "");
+  EXPECT_THAT(Refusal(CompileKernel(R"(
+layout(binding = 0) buffer Doubles { double value; } doubles[2];
+layout(binding = 0) buffer Words { uint value; } words[2];
+void main() { doubles[0].value = words[1].value; })")),
+              HasSubstr("arrays of buffers that share a binding"));
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test

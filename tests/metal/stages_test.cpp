@@ -155,5 +155,41 @@ TEST(MetalStages, AnInstructionThatDerailsSpirvCrossIsNamed) {
   EXPECT_THAT(Refusal(module), HasSubstr("OpArithmeticFenceEXT"));
 }
 
+Spirv Vertex(const std::string& source) {
+  return CompileGlsl("#version 450\nlayout(location = 0) in dvec3 place;\n" + source, "vert");
+}
+
+TEST(MetalStages, ALocalMayHaveTheNameOfAnInput) {
+  EXPECT_EQ(StandInErrors(Translate(Vertex(R"(
+void main() { double z = place.z; float place = float(z); gl_Position = vec4(place); })"))
+                              .msl),
+            "");
+}
+
+TEST(MetalStages, ArraysOfBuiltInsMayBeCopiedWhole) {
+  EXPECT_EQ(StandInErrors(Translate(Vertex(R"(
+out float gl_ClipDistance[2];
+void main() { gl_ClipDistance = float[](float(place.x), 1); gl_Position = vec4(0); })"))
+                              .msl),
+            "");
+}
+
+TEST(MetalStages, WhatWouldBeLostIsRefusedByName) {
+  EXPECT_THAT(Refusal(Vertex("void main() { gl_CullDistance[0] = float(place.x); }")),
+              HasSubstr("cull distances"));
+  EXPECT_THAT(Refusal(Vertex(R"(
+layout(location = 0) flat out dvec3 one[1];
+void main() { one[0] = place; gl_Position = vec4(0); })")),
+              HasSubstr("(one) is an array of one"));
+  EXPECT_THAT(Refusal(Evaluation("void main() { gl_Position = vec4(gl_PatchVerticesIn); }")),
+              HasSubstr("PatchVertices"));
+
+  const Spirv writer = Vertex(R"(
+layout(binding = 0) buffer Seen { double seen; };
+void main() { seen = place.x; gl_Position = vec4(0); })");
+  EXPECT_THAT(Refusal(writer, {.version = "2.0", .entry = ""}), HasSubstr("also writes memory"));
+  EXPECT_THAT(Translate(writer, {.version = "2.1", .entry = ""}).msl, HasSubstr("return out;"));
+}
+
 }  // namespace
 }  // namespace spirv_fix_f64::test

@@ -48,7 +48,7 @@ std::string DefineFunctionConstant(const std::string& line, const Job& job) {
   return out.str();
 }
 
-// Rewrites the two things that macros cannot turn into C++ for OpenCL.
+// Rewrites the things that macros cannot turn into C++ for OpenCL.
 std::string ToCpp(const std::string& msl, const Job& job) {
   const std::string version = Between(msl, "Metal Shading Language ", " ");
   std::string cpp = std::string("#define __METAL_VERSION__ ") + version[0] + version[2] + "0\n";
@@ -59,6 +59,9 @@ std::string ToCpp(const std::string& msl, const Job& job) {
       line += " BODY_OF_" + line.substr(line.find(' ') + 1) + ";";
     } else if (Contains(line, "[[function_constant(")) {
       line = DefineFunctionConstant(line, job);
+    } else if (line.starts_with("[[mesh]]") || line.starts_with("[[object]]")) {
+      // Only a kernel may have threadgroup variables.
+      line.replace(0, line.find(' '), "kernel");
     }
     cpp += line + '\n';
   }
@@ -154,12 +157,14 @@ void Dispatch(const Function& function, const std::string& msl, const Addresses&
   const uint32_t threads = std::stoul(Between(msl, "// Threads per threadgroup: ", " "));
   for (uint32_t group = 0; group < groups; ++group) {
     const auto run = [&](uint32_t thread) {
-      alignas(16) std::array<uint32_t, 4> ids[] = {{group * threads + thread}, {thread}, {group}};
+      alignas(16) std::array<uint32_t, 4> ids[] = {
+          {group * threads + thread}, {thread}, {group}, {groups, 1, 1}};
       Addresses arguments = buffers;
       arguments.insert({{"thread_position_in_grid", &ids[0]},
                         {"thread_position_in_threadgroup", &ids[1]},
                         {"thread_index_in_threadgroup", &ids[1]},
-                        {"threadgroup_position_in_grid", &ids[2]}});
+                        {"threadgroup_position_in_grid", &ids[2]},
+                        {"threadgroups_per_grid", &ids[3]}});
       function.Invoke(arguments);
     };
     if (!Contains(msl, "threadgroup_barrier(")) {
@@ -219,6 +224,21 @@ std::vector<Bytes> EvaluatePatchOnStandIn(const std::string& msl, const Job& job
   arguments["stage_in"] = static_cast<void*>(&first_point);
   Function(msl, job, kStrict).Invoke(arguments);
   return done.buffers;
+}
+
+std::vector<Bytes> MakeMeshOnStandIn(const std::string& msl, const Job& job, size_t size) {
+  std::vector<Bytes> outputs(3, Bytes(size));
+  std::array mesh = {outputs[0].data(), outputs[1].data(), outputs[2].data()};
+  Job done = job;
+  std::vector<uint32_t> sizes(kBufferCount);
+  Addresses arguments = BindAsTheCommentSays(msl, done, sizes);
+  arguments["output"] = static_cast<void*>(mesh.data());
+  // Metal knows this parameter by its type alone.
+  const std::string parameter = "spvMesh_t spvMesh";
+  std::string marked = msl;
+  marked.insert(marked.rfind(parameter) + parameter.size(), " [[output]]");
+  Dispatch(Function(marked, job, kStrict), msl, arguments, 1);
+  return outputs;
 }
 
 std::string StandInErrors(const std::string& msl) {

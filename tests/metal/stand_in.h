@@ -24,6 +24,10 @@ std::vector<Bytes> RunOnStandIn(const std::string& msl, const Job& job,
 std::vector<Bytes> EvaluatePatchOnStandIn(const std::string& msl, const Job& job,
                                           const Bytes& points);
 
+// Runs one threadgroup of a mesh function. Returns its vertices and its primitives as the source
+// declares them, and then words: the number of primitives, and their indices. Each is `size` bytes.
+std::vector<Bytes> MakeMeshOnStandIn(const std::string& msl, const Job& job, size_t size);
+
 // Empty if the source compiles.
 std::string StandInErrors(const std::string& msl);
 
