@@ -1,8 +1,11 @@
 #include "ir/code.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <unordered_set>
+
+#include "ir/variables.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -58,6 +61,14 @@ std::vector<Site> FindSites(const Module& module,
     });
   }
   return sites;
+}
+
+Site StartOfEntryPoint(const Module& module) {
+  const uint32_t id = WordOf(*module.entry_points().front(), 1);
+  Function& function =
+      *std::find_if(module.functions().begin(), module.functions().end(),
+                    [&](const Function& other) { return other.result_id() == id; });
+  return {&function, &FirstAfterVariables(function)};
 }
 
 Path Path::operator+(const Ids& more) const {

@@ -21,6 +21,9 @@ struct Site {
 std::vector<Site> FindSites(const Module& module,
                             const std::function<bool(const Instruction&)>& is_wanted);
 
+// Of the first entry point, after its variables.
+Site StartOfEntryPoint(const Module& module);
+
 // A pointer, and the indices of an access chain from it.
 struct Path {
   uint32_t root = 0;

@@ -7,6 +7,7 @@
 #include "ir/uses.h"
 #include "ir/variables.h"
 #include "source/opcode.h"
+#include "source/operand.h"
 
 namespace spirv_fix_f64 {
 namespace {
@@ -14,6 +15,16 @@ namespace {
 using enum spv::Op;
 
 constexpr auto kAddress = spv::StorageClass::PhysicalStorageBuffer;
+
+// With variable pointers, one to a part of a buffer can do most of what an address can.
+bool IsAddress(const Module& module, const Type& type) {
+  using enum spv::Capability;
+  return type.storage == kAddress ||
+         (type.storage == spv::StorageClass::StorageBuffer &&
+          (module.Has(VariablePointersStorageBuffer) || module.Has(VariablePointers)) &&
+          module.FindDecoration(module.WithoutArrays(type.element), spv::Decoration::Block) ==
+              nullptr);
+}
 
 // How many of the first operands are pointers that the instruction goes through.
 uint32_t DereferencedCount(const Instruction& instruction) {
@@ -40,7 +51,8 @@ void RetypeChains(Module& module, const std::set<uint32_t>& addresses) {
   };
   for (const Site& site : FindSites(module, ends_at_array)) {
     Instruction& chain = *site.instruction;
-    const uint32_t plain = module.PointerType(kAddress, module.type(chain.type_id()).element);
+    const Type& address = module.type(chain.type_id());
+    const uint32_t plain = module.PointerType(address.storage, address.element);
     if (IsOnlyDereferenced(chain, uses)) {
       chain.SetResultType(plain);
       continue;
@@ -70,17 +82,19 @@ void EnterHolders(Module& module, const std::set<uint32_t>& addresses) {
   }
 }
 
-// SPIRV-Cross itself takes the address for a store and for a phi, and we do for a cast.
-bool TakesAddressAsValue(const Instruction& instruction) {
-  constexpr spv::Op kOpcodes[] = {OpReturnValue, OpSelect, OpCopyObject, OpCompositeConstruct,
-                                  OpCompositeInsert};
-  return FirstIndexOf(instruction) == 2 || std::ranges::count(kOpcodes, instruction.opcode()) != 0;
+// `operand` counts from the first after the result.
+bool TakesPointerAsValue(const Instruction& instruction, uint32_t operand) {
+  constexpr spv::Op kOpcodes[] = {OpReturnValue,        OpSelect,          OpCopyObject,
+                                  OpCompositeConstruct, OpCompositeInsert, OpPhi};
+  if (instruction.opcode() == OpStore) return operand == 1;
+  return spvIsIdType(instruction.GetInOperand(operand).type) &&
+         (FirstIndexOf(instruction) == 2 ||
+          std::ranges::count(kOpcodes, instruction.opcode()) != 0);
 }
 
-bool IsReference(const Module& module, uint32_t id) {
-  const Type& type = module.TypeOf(id);
-  const Instruction& definition = module.definition(id);
-  return type.storage == kAddress
+bool IsReference(const Module& module, const Instruction& definition) {
+  const Type& type = module.type(definition.type_id());
+  return IsAddress(module, type)
              ? FirstIndexOf(definition) != 0
              : type.is_pointer() && definition.opcode() == OpFunctionParameter &&
                    type.storage != spv::StorageClass::UniformConstant &&
@@ -93,7 +107,7 @@ void LoadAddressParameters(Module& module, Function& function) {
   bool has_addresses = false;
   function.ForEachParam([&](Instruction* parameter) {
     const uint32_t type = parameter->type_id();
-    if (module.type(type).storage == kAddress) {
+    if (IsAddress(module, module.type(type))) {
       has_addresses = true;
       const uint32_t variable = module.NewId();
       FirstAfterVariables(function).InsertBefore(
@@ -115,7 +129,7 @@ void PassAddressesInVariables(Module& module) {
   for (const Site& site : FindSites(module, is_call)) {
     for (uint32_t i = 1; i < site.instruction->NumInOperands(); ++i) {
       const uint32_t argument = WordOf(*site.instruction, i);
-      if (module.TypeOf(argument).storage != kAddress) continue;
+      if (!IsAddress(module, module.TypeOf(argument))) continue;
       Code code(module, site);
       const uint32_t variable = code.Variable(module.TypeIdOf(argument));
       code.Store({variable}, argument);
@@ -126,11 +140,18 @@ void PassAddressesInVariables(Module& module) {
 }
 
 void CastReferences(Module& module) {
-  for (const Site& site : FindSites(module, TakesAddressAsValue)) {
-    site.instruction->ForEachInId([&](uint32_t* id) {
-      if (IsReference(module, *id))
-        *id = Code(module, site).Add(OpBitcast, module.TypeIdOf(*id), {*id});
-    });
+  for (const auto& [function, user] : FindSites(module, [](const Instruction&) { return true; })) {
+    for (uint32_t i = 0; i < user->NumInOperands(); ++i) {
+      if (!TakesPointerAsValue(*user, i)) continue;
+      Instruction& reference = module.definition(WordOf(*user, i));
+      if (!IsReference(module, reference)) continue;
+      // Nothing can stand before a phi.
+      Instruction* place = user->opcode() != OpPhi        ? user
+                           : FirstIndexOf(reference) != 0 ? reference.NextNode()
+                                                          : &FirstAfterVariables(*function);
+      user->SetInOperand(i, {Code(module, {function, place})
+                                 .Add(OpBitcast, reference.type_id(), {reference.result_id()})});
+    }
   }
 }
 
@@ -150,7 +171,7 @@ void MakePointersVisible(Module& module) {
       // The cast drops the const of a buffer that is only read.
       const uint32_t same = code.Add(OpBitcast, type, {code.Add(OpSelect, type, {yes, id, id})});
       site.instruction->SetInOperand(operand, {same});
-    } else if (!is_store && module.type(type).storage == kAddress && FirstIndexOf(pointer) == 0) {
+    } else if (!is_store && IsAddress(module, module.type(type)) && FirstIndexOf(pointer) == 0) {
       const uint32_t same = code.Add(OpPtrAccessChain, type, {id, module.WordConstant(0)});
       site.instruction->SetInOperand(operand, {same});
     }
@@ -173,7 +194,7 @@ void WrapAddressedArrays(Module& module) {
   for (const Instruction* global : module.globals()) {
     const Type& type = module.type(global->result_id());
     // A matrix of floats would lose its layout, which only a struct's member can give it.
-    if (type.storage == kAddress && module.type(type.element).is_array() &&
+    if (IsAddress(module, type) && module.type(type.element).is_array() &&
         !module.type(module.WithoutArrays(type.element)).is_matrix()) {
       addresses.insert(global->result_id());
     }

@@ -1,4 +1,5 @@
-// Rewrites the uses of buffer addresses, and of other pointers, that SPIRV-Cross gets wrong.
+// Rewrites the uses of buffer addresses, and of other pointers, that SPIRV-Cross gets wrong. A
+// variable pointer to a part of a buffer counts as an address here.
 #pragma once
 
 #include "ir/module.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "ir/buffer_types.h"
 #include "ir/code.h"
@@ -39,6 +40,64 @@ bool IsForeignAggregate(const Module& module, uint32_t pointer) {
          type.storage != spv::StorageClass::UniformConstant && !IsCopiedAsBuiltIn(module, pointer);
 }
 
+// The least that a load, store or copy promises; 0 if it promises none.
+uint32_t AlignmentOf(const Instruction& copy) {
+  std::optional<uint32_t> least;
+  for (uint32_t i = 0; i < copy.NumInOperands(); ++i) {
+    const spv_operand_type_t kind = copy.GetInOperand(i).type;
+    if ((kind == SPV_OPERAND_TYPE_MEMORY_ACCESS ||
+         kind == SPV_OPERAND_TYPE_OPTIONAL_MEMORY_ACCESS) &&
+        (WordOf(copy, i) & static_cast<uint32_t>(spv::MemoryAccessMask::Aligned)) != 0) {
+      least = std::min(least.value_or(UINT32_MAX), WordOf(copy, i + 1));
+    }
+  }
+  return least.value_or(0);
+}
+
+// Metal aligns a vector to its size, which for three components is that of four. SPIRV-Cross allows
+// for less only where it sees the whole buffer, and for the columns of a matrix.
+bool IsLooseVector(const Module& module, const Path& path, uint32_t alignment) {
+  const Type& pointer = module.TypeOf(path.root);
+  if (!PointsIntoBuffer(pointer) || module.definition(path.root).opcode() == OpVariable)
+    return false;
+  uint32_t id = pointer.element;
+  for (const uint32_t index : path.indices) {
+    if (module.type(id).is_matrix()) return false;
+    id = module.PartType(id, module.ConstantValue(index).value_or(0));
+  }
+  const Type& type = module.type(id);
+  return type.opcode == OpTypeVector && (type.rows == 3 || alignment < type.rows * type.width / 8);
+}
+
+Ids ComponentPointers(Module& module, Code& code, const Path& path, uint32_t vector) {
+  const Type& type = module.type(vector);
+  const uint32_t pointer = module.PointerType(module.TypeOf(path.root).storage, type.element);
+  const uint32_t first = code.Add(OpBitcast, pointer, {code.Address(path, vector)});
+  Ids components;
+  for (uint32_t i = 0; i < type.rows; ++i) {
+    components.push_back(code.Add(OpPtrAccessChain, pointer, {first, module.WordConstant(i)}));
+  }
+  return components;
+}
+
+void CopyLeaf(Module& module, Code& code, const Path& target, const Path& source, uint32_t type,
+              uint32_t alignment) {
+  const uint32_t component = module.type(type).element;
+  uint32_t value = 0;
+  if (IsLooseVector(module, source, alignment)) {
+    Ids parts = ComponentPointers(module, code, source, type);
+    for (uint32_t& part : parts) part = code.Load({part}, component);
+    value = code.Add(OpCompositeConstruct, type, parts);
+  } else {
+    value = code.Load(source, type);
+  }
+  if (!IsLooseVector(module, target, alignment)) return code.Store(target, value);
+  const Ids parts = ComponentPointers(module, code, target, type);
+  for (uint32_t i = 0; i < parts.size(); ++i) {
+    code.Store({parts[i]}, code.Add(OpCompositeExtract, component, {value, i}));
+  }
+}
+
 void SplitCopy(Module& module, const Site& site) {
   Instruction& copy = *site.instruction;
   Code code(module, site);
@@ -57,7 +116,7 @@ void SplitCopy(Module& module, const Site& site) {
   code.ForEachLeaf(
       type, {},
       [&](Code& inner, const Ids& indices, uint32_t leaf) {
-        inner.Store(target + indices, inner.Load(source + indices, leaf));
+        CopyLeaf(module, inner, target + indices, source + indices, leaf, AlignmentOf(copy));
       },
       /*unroll=*/IsStageVariable(module.TypeOf(source.root)) ||
           IsStageVariable(module.TypeOf(target.root)));
@@ -118,7 +177,11 @@ class Separator {
 void SplitCopies(Module& module) {
   const auto needs_splitting = [&](const Instruction& copy) {
     for (uint32_t i = 0; i < PointerCount(copy); ++i) {
-      if (IsForeignAggregate(module, WordOf(copy, i))) return true;
+      const uint32_t pointer = WordOf(copy, i);
+      if (IsForeignAggregate(module, pointer) ||
+          IsLooseVector(module, PathOf(module, pointer), AlignmentOf(copy))) {
+        return true;
+      }
     }
     return copy.opcode() == OpCopyLogical;
   };

@@ -8,7 +8,7 @@ namespace spirv_fix_f64 {
 
 // Copies structs and arrays leaf by leaf, unless both sides are the thread's own. OpCopyLogical
 // goes the same way, since SPIRV-Cross would copy only the default length of an array that can be
-// specialized.
+// specialized. A vector that a pointer may find packed is copied component by component.
 void SplitCopies(Module& module);
 
 // Gives values types of their own, without a layout. It must follow

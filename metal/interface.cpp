@@ -96,7 +96,8 @@ std::vector<Row> ResourceRows(const CompilerMSL& compiler, std::string_view sour
     if (compiler.buffer_requires_array_length(id)) {
       sizes.push_back(
           {"",
-           join("spvBufferSizeConstants[", compiler.get_automatic_msl_resource_binding(id), "]"),
+           join("spvBufferSizeConstants[", compiler.get_automatic_msl_resource_binding(id), "]",
+                compiler.get_type_from_variable(id).array.empty() ? "" : " onwards"),
            "the size in bytes of " + binding});
     }
   }

@@ -303,16 +303,39 @@ class Compiler : public CompilerMSL {
     inherit_expression_dependencies(result, operand);
   }
 
+  // SPIRV-Cross writes a load where its value is used, unless it sees a store to the same variable
+  // on the way. It cannot see which variable a computed pointer reaches.
+  bool MayMissAStore(uint32_t pointer) {
+    constexpr spv::StorageClass kShared[] = {spv::StorageClassPhysicalStorageBuffer,
+                                             spv::StorageClassStorageBuffer,
+                                             spv::StorageClassWorkgroup};
+    const spv::StorageClass storage = expression_type(pointer).storage;
+    const SPIRVariable* variable = maybe_get_backing_variable(pointer);
+    return std::ranges::count(kShared, storage) != 0 &&
+           (variable == nullptr || variable->storage != storage);
+  }
+
+  void KeepInTemporaries(spv::Op opcode, const uint32_t* operands, uint32_t count) {
+    const bool is_load = opcode == spv::OpLoad;
+    // Put off, a pointer would be taken for the access chain or variable that it came from.
+    if (((is_load || opcode == spv::OpFunctionCall) && is_pointer(get<SPIRType>(operands[0]))) ||
+        (is_load && MayMissAStore(operands[2]))) {
+      forced_temporaries.insert(operands[1]);
+    }
+    // To name the size of one of several buffers, it makes each dot in the index an underscore.
+    if ((opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain) && count == 4 &&
+        buffer_requires_array_length(operands[2]) && !forced_temporaries.contains(operands[3]) &&
+        is_array(get_pointee_type(expression_type(operands[2])))) {
+      force_temporary_and_recompile(operands[3]);
+    }
+  }
+
   void Emit(const spirv_cross::Instruction& instruction) {
     const uint32_t* operands = stream(instruction);
     if (instruction.op == spv::OpMemoryBarrier && HasFences(msl_options)) {
       return EmitFence(evaluate_constant_u32(operands[0]), evaluate_constant_u32(operands[1]));
     }
-    // Put off, such a pointer would be taken for the access chain or variable that it came from.
-    if ((instruction.op == spv::OpLoad || instruction.op == spv::OpFunctionCall) &&
-        is_pointer(get<SPIRType>(operands[0]))) {
-      forced_temporaries.insert(operands[1]);
-    }
+    KeepInTemporaries(spv::Op(instruction.op), operands, instruction.length);
     if (instruction.op == spv::OpImageTexelPointer)
       CheckImageAtomic(*this, expression_type(operands[2]));
     if (instruction.op == spv::OpConvertPtrToU || instruction.op == spv::OpConvertUToPtr ||

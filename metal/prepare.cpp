@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ir/call_results.h"
+#include "ir/code.h"
 #include "ir/decoration_groups.h"
 #include "ir/loaded_module.h"
 #include "ir/module.h"
@@ -16,6 +17,7 @@
 #include "metal/memory_order.h"
 #include "metal/mesh_outputs.h"
 #include "metal/stage_variables.h"
+#include "metal/steps.h"
 #include "metal/strides.h"
 #include "metal/tables.h"
 #include "metal/workgroup.h"
@@ -108,6 +110,18 @@ void RefuseNewerTypes(const Module& module) {
   }
 }
 
+void RefuseCopiesOfResources(const Module& module) {
+  for (const Instruction* copy : module.instructions()) {
+    if (PointerCount(*copy) == 0 || copy->opcode() == OpLoad) continue;
+    const uint32_t type = module.TypeOf(WordOf(*copy, 0)).element;
+    if (module.type(type).is_array() && module.type(module.WithoutArrays(type)).is_opaque) {
+      throw std::runtime_error(
+          "SPIRV-Cross cannot copy an array of images or samplers, which Vulkan forbids too; add "
+          "--legalize-hlsl");
+    }
+  }
+}
+
 std::string UnusualTypes(const Module& module) {
   constexpr spv::Op kUsual[] = {OpTypeImage, OpTypeSampler, OpTypeSampledImage, OpTypeRayQueryKHR,
                                 OpTypeAccelerationStructureKHR};
@@ -151,6 +165,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
   });
   step([](Module& module) {
     RefuseNewerTypes(module);
+    RefuseCopiesOfResources(module);
     ExposeArrayLengths(module);
     SplitBuiltInInputs(module);
     GatherMeshOutputs(module);
@@ -159,6 +174,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
     PassAddressesInVariables(module);
   });
   step([](Module& module) {
+    StepByStrides(module);
     CastReferences(module);
     MakePointersVisible(module);
     WrapAddressedArrays(module);
@@ -168,6 +184,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
     prepared.unusual_types = UnusualTypes(module);
     prepared.needs_coherent_buffers = KeepMemoryOrder(module, has_fences);
     ZeroWorkgroupVariables(module);
+    StoreInitialSampleMask(module);
     FlattenStageVariables(module);
     SplitCopies(module);
     SeparateValueTypes(module);

@@ -234,6 +234,18 @@ bool IsBuiltIn(const Module& module, uint32_t variable) {
   return HasDecoration(module, variable, Decoration::BuiltIn);
 }
 
+void StoreInitialSampleMask(Module& module) {
+  for (Instruction* global : module.globals()) {
+    const uint32_t id = global->result_id();
+    if (global->opcode() != OpVariable || global->NumInOperands() < 2 ||
+        spv::BuiltIn(module.DecorationValue(id, Decoration::BuiltIn)) != spv::BuiltIn::SampleMask) {
+      continue;
+    }
+    Code(module, StartOfEntryPoint(module)).Store({id}, WordOf(*global, 1));
+    global->RemoveInOperand(1);
+  }
+}
+
 void FlattenStageVariables(Module& module) {
   // Before SPIR-V 1.4 a variable may be listed twice.
   const Ids listed = OperandsOf(*module.entry_points().front());

@@ -9,6 +9,9 @@ namespace spirv_fix_f64 {
 // Of the variable or of a member of its block.
 bool IsBuiltIn(const Module& module, uint32_t variable);
 
+// Metal's mask is a number, to which SPIRV-Cross would assign the initializer's array.
+void StoreInitialSampleMask(Module& module);
+
 // Gives each location of a tessellation stage's control point inputs a variable of its own. Throws
 // if another input or output has a shape that SPIRV-Cross cannot flatten.
 void FlattenStageVariables(Module& module);

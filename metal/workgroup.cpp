@@ -6,7 +6,6 @@
 
 #include "ir/buffer_types.h"
 #include "ir/code.h"
-#include "ir/variables.h"
 #include "metal/strides.h"
 
 namespace spirv_fix_f64 {
@@ -118,14 +117,6 @@ class Zeroer {
   uint32_t thread_;
   uint32_t thread_count_;
 };
-
-Site StartOfEntryPoint(const Module& module) {
-  const uint32_t id = WordOf(*module.entry_points().front(), 1);
-  Function& function =
-      *std::find_if(module.functions().begin(), module.functions().end(),
-                    [&](const Function& other) { return other.result_id() == id; });
-  return {&function, &FirstAfterVariables(function)};
-}
 
 }  // namespace
 

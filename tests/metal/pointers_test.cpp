@@ -1,6 +1,9 @@
 // Kernels that reach their data by address, and use pointers as values.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "tests/metal/runs.h"
 #include "tests/metal/stand_in.h"
 #include "tests/support/spirv.h"
@@ -41,6 +44,21 @@ TEST(MetalPointers, SlangMayPassReturnAndCompareThem) {
     EXPECT_EQ(second.value, 9);
     EXPECT_EQ(count, 13);
   }
+}
+
+TEST(MetalPointers, LoadsKeepTheirPlaceAndStoresSpareTheirNeighbours) {
+  const std::string msl = Translate(LoadShader(SourcePath("test_shaders/metal/packed.spv"))).msl;
+  std::vector<double> values = {1, 2};
+  std::vector<float> points(13);
+  std::iota(points.begin(), points.end(), 0.0f);
+  std::vector<float> bodies(points.begin(), points.begin() + 10);
+  std::vector<float> tagged = bodies;
+  RunOnStandIn(msl, WithAddresses({values.data(), points.data(), bodies.data(), tagged.data()}),
+               {"-O0", "-fsanitize=alignment", "-fsanitize-trap=all"});
+  EXPECT_THAT(values, ElementsAre(2, 1));
+  EXPECT_THAT(points, ElementsAre(6, 7, 8, 3, 4, 5, 0, 1, 2, -1, -2, -3, 12));
+  EXPECT_THAT(bodies, ElementsAre(6, 7, 8, 3, 4, 5, 0, 1, 2, 9));
+  EXPECT_THAT(tagged, ElementsAre(0, 1, 2, 3, 4, 5, 9, 8, 7, 6));
 }
 
 // Its built-in inputs are the members of one block.
@@ -132,6 +150,112 @@ TEST(MetalPointers, AVariableMayHoldABufferThatNothingElseUses) {
     OpFunctionEnd)");
   const auto buffers = RunOnStandIn(Translate(module).msl, {.buffers = {BytesOf(0.1), Bytes(8)}});
   EXPECT_THAT(Unpack<double>(buffers[1]), ElementsAre(0.1));
+}
+
+// Element 1 is copied to 2, 3, 4 and 5, through a pointer that is stepped from an access chain, a
+// choice and a parameter, and backwards into a phi. Then the first part of element 0 is copied to
+// that of 6.
+Spirv Stepping(const std::string& element, const std::string& part, uint32_t stride) {
+  const std::string strides = " ArrayStride " + std::to_string(stride) + "\n";
+  return Assemble(R"(
+    OpCapability Shader
+    OpCapability Float64
+    OpCapability VariablePointers
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Block Block
+    OpMemberDecorate %Block 0 Offset 0
+    OpMemberDecorate %struct 0 Offset 0
+    OpMemberDecorate %struct 1 Offset 8
+    OpDecorate %array ArrayStride 8
+    OpDecorate %data DescriptorSet 0
+    OpDecorate %data Binding 0
+    OpDecorate %Elements)" +
+                  strides + "OpDecorate %Pointer" + strides + R"(
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %bool = OpTypeBool
+    %no = OpSpecConstantFalse %bool
+    %double = OpTypeFloat 64
+    %float = OpTypeFloat 32
+    %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %two = OpConstant %uint 2
+    %three = OpConstant %uint 3
+    %seven = OpConstant %uint 7
+    %minus_one = OpConstant %uint 0xFFFFFFFF
+    %minus_two = OpConstant %uint 0xFFFFFFFE
+    %dvec2 = OpTypeVector %double 2
+    %dvec3 = OpTypeVector %double 3
+    %vec3 = OpTypeVector %float 3
+    %struct = OpTypeStruct %double %float
+    %array = OpTypeArray %double %two
+    %Elements = OpTypeRuntimeArray %)" +
+                  element + "\n%Pointer = OpTypePointer StorageBuffer %" + element +
+                  "\n%Part = OpTypePointer StorageBuffer %" + part + R"(
+    %Block = OpTypeStruct %Elements
+    %Buffer = OpTypePointer StorageBuffer %Block
+    %Step = OpTypeFunction %void %Pointer
+    %data = OpVariable %Buffer StorageBuffer
+    %step = OpFunction %void None %Step
+    %given = OpFunctionParameter %Pointer
+    %1 = OpLabel
+    %fourth = OpPtrAccessChain %Pointer %given %three
+    OpCopyMemory %fourth %given
+    OpReturn
+    OpFunctionEnd
+    %main = OpFunction %void None %Main
+    %2 = OpLabel
+    %first = OpAccessChain %Pointer %data %zero %one
+    %last = OpAccessChain %Pointer %data %zero %seven
+    %second = OpPtrAccessChain %Pointer %first %one
+    OpCopyMemory %second %first
+    %chosen = OpSelect %Pointer %no %last %first
+    %third = OpPtrAccessChain %Pointer %chosen %two
+    OpCopyMemory %third %chosen
+    %3 = OpFunctionCall %void %step %first
+    %fifth = OpPtrAccessChain %Pointer %last %minus_two
+    OpBranch %4
+    %4 = OpLabel
+    %merged = OpPhi %Pointer %fifth %2
+    OpCopyMemory %merged %first
+    )" +
+                  (part == element ? "%from = OpPtrAccessChain %Pointer %first %minus_one\n"
+                                     "%to = OpPtrAccessChain %Pointer %last %minus_one"
+                                   : "%from = OpPtrAccessChain %Part %first %minus_one %zero\n"
+                                     "%to = OpPtrAccessChain %Part %last %minus_one %zero") +
+                  R"(
+    OpCopyMemory %to %from
+    OpReturn
+    OpFunctionEnd)");
+}
+
+TEST(MetalPointers, APointerIntoABufferStepsByItsStride) {
+  const struct {
+    const char* element;
+    const char* part;
+    uint32_t size;
+    uint32_t part_size;
+    uint32_t stride;
+  } kLayouts[] = {{"double", "double", 8, 8, 8},   {"double", "double", 8, 8, 16},
+                  {"dvec2", "double", 16, 8, 16},  {"dvec3", "double", 24, 8, 24},
+                  {"dvec3", "double", 24, 8, 32},  {"vec3", "float", 12, 4, 12},
+                  {"vec3", "float", 12, 4, 16},    {"vec3", "float", 12, 4, 32},
+                  {"struct", "double", 12, 8, 16}, {"struct", "double", 12, 8, 32},
+                  {"array", "double", 16, 8, 16},  {"array", "double", 16, 8, 48}};
+  for (const auto& [element, part, size, part_size, stride] : kLayouts) {
+    SCOPED_TRACE(std::string(element) + " at a stride of " + std::to_string(stride));
+    std::vector<uint32_t> words(2 * size_t{stride});
+    std::iota(words.begin(), words.end(), 0x40000000);
+    const Bytes before = Pack(words);
+    Bytes after = before;
+    for (size_t i = 2; i <= 5; ++i) std::copy_n(&before[stride], size, &after[i * stride]);
+    std::copy_n(before.begin(), part_size, &after[6 * size_t{stride}]);
+    const std::string msl = Translate(Stepping(element, part, stride)).msl;
+    EXPECT_EQ(FirstDifference(RunOnStandIn(msl, {.buffers = {before}}, kStrict), {after}), "");
+  }
 }
 
 }  // namespace

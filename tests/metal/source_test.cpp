@@ -310,6 +310,16 @@ void main() { if (gl_GlobalInvocationID.x == 0) words = uvec2(Pick(words), Pick(
   ExpectSameAsNative(module, {.buffers = {Pack<double>({7, 0.1})}});
 }
 
+TEST(MetalSource, OneOfSeveralBuffersMayBeAskedForItsLength) {
+  const std::string msl = Translate(CompileKernel(R"(
+layout(binding = 0) buffer Values { double values[]; } lists[2];
+layout(binding = 1) buffer Result { uint index; uint count; };
+void main() { count = lists[index].values.length(); })"))
+                              .msl;
+  EXPECT_EQ(StandInErrors(msl), "");
+  EXPECT_THAT(msl, HasSubstr("spvBufferSizeConstants[0] onwards"));
+}
+
 TEST(MetalSource, ResourcesThatSpirvCrossMisplacesAreRefusedByName) {
   const Spirv layers = CompileKernel(R"(
 layout(binding = 0, r32ui) uniform uimage2DArray counts;

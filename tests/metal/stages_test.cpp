@@ -174,6 +174,38 @@ void main() { gl_ClipDistance = float[](float(place.x), 1); gl_Position = vec4(0
             "");
 }
 
+TEST(MetalStages, TheSampleMaskMayHaveAnInitializer) {
+  const std::string msl = Translate(Assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %mask
+    OpExecutionMode %main OriginUpperLeft
+    OpDecorate %mask BuiltIn SampleMask
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %one = OpConstant %int 1
+    %five = OpConstant %int 5
+    %Mask = OpTypeArray %int %one
+    %first = OpConstantComposite %Mask %five
+    %Output = OpTypePointer Output %Mask
+    %mask = OpVariable %Output Output %first
+    %main = OpFunction %void None %Main
+    %1 = OpLabel
+    OpReturn
+    OpFunctionEnd)"))
+                              .msl;
+  EXPECT_EQ(Unpack<uint32_t>(RunOnStandIn(msl, {.buffers = {}, .side = 1})[0])[0], 5);
+}
+
+TEST(MetalStages, ACopyOfAnArrayOfTexturesIsRefusedByName) {
+  const Spirv module = CompileGlsl(R"(
+Texture2D given[2];
+float4 main() : SV_Target { Texture2D copy[2] = given; return copy[1].Load(0); })",
+                                   "frag", {"-D", "-Od", "-e", "main"});
+  EXPECT_THAT(Refusal(module), HasSubstr("copy an array of images"));
+}
+
 TEST(MetalStages, WhatWouldBeLostIsRefusedByName) {
   EXPECT_THAT(Refusal(Vertex("void main() { gl_CullDistance[0] = float(place.x); }")),
               HasSubstr("cull distances"));

@@ -1,0 +1,23 @@
+// Swaps through pointers, and vectors that lie closer together than Metal would put them.
+struct Body { float3 place; };
+struct Tagged { float tag; float4 colour; };
+struct Pointers { double* values; float3* points; Body* bodies; Tagged* tagged; };
+[[vk::push_constant]] Pointers pointers;
+
+void Swap<T>(T* a, T* b) {
+  T kept = *a;
+  *a = *b;
+  *b = kept;
+}
+
+[noinline] void Set(float3* point, float3 value) { *point = value; }
+[noinline] void Reverse(float4* colour) { *colour = (*colour).wzyx; }
+
+[numthreads(1, 1, 1)]
+void main() {
+  Swap(pointers.values, pointers.values + 1);
+  Swap(pointers.points, pointers.points + 2);
+  Set(pointers.points + 3, float3(-1, -2, -3));
+  Swap(pointers.bodies, pointers.bodies + 2);
+  Reverse(&pointers.tagged[1].colour);
+}
