@@ -28,7 +28,7 @@ constexpr std::pair<std::string_view, std::string_view> kPlaceholders[] = {
     {"depth3d_unsupported_by_metal<", "a 3D depth image"},
     {"unknown_texture_type<", "a rectangle image"},
     {"unknown_depth_texture_type<", "a depth image of this dimension"},
-    {"threadgroup device ", "a workgroup variable that holds addresses"},
+    {"threadgroup device ", "a workgroup variable that is an address"},
     {">*)spvBufferAlias", "arrays of buffers that share a binding"}};
 
 [[noreturn]] void Refuse(std::string_view what) {

@@ -14,6 +14,7 @@
 #include "metal/array_lengths.h"
 #include "metal/buffer_values.h"
 #include "metal/built_in_inputs.h"
+#include "metal/elements.h"
 #include "metal/memory_order.h"
 #include "metal/mesh_outputs.h"
 #include "metal/stage_variables.h"
@@ -173,6 +174,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
     MakeAddressesWritable(module);
     PassAddressesInVariables(module);
   });
+  step(WrapPointersInArrays);
   step([](Module& module) {
     StepByStrides(module);
     CastReferences(module);

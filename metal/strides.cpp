@@ -10,6 +10,7 @@
 #include "ir/buffer_types.h"
 #include "ir/code.h"
 #include "metal/buffer_values.h"
+#include "metal/elements.h"
 #include "source/util/string_utils.h"
 
 namespace spirv_fix_f64 {
@@ -152,7 +153,7 @@ class Fitter {
     }
     const std::set<uint32_t> packed = PackedTypes(module_, types);
     std::erase_if(arrays, [&](uint32_t array) { return !NeedsPadding(array, packed); });
-    EnterPaddedElements(arrays);
+    WrapElements(module_, arrays);
     for (const uint32_t array : arrays) Pad(array);
     return has_shortened_;
   }
@@ -232,38 +233,20 @@ class Fitter {
            module_.type(element.type).is_array() || AlignedSizeOf(module_, element) != stride;
   }
 
-  void EnterPaddedElements(const std::set<uint32_t>& padded) {
-    for (Instruction* chain : module_.instructions()) {
-      if (FirstIndexOf(*chain) == 0) continue;
-      const Ids before = OperandsOf(*chain);
-      Ids after(before.begin(), before.begin() + FirstIndexOf(*chain));
-      uint32_t type = module_.TypeOf(before.front()).element;
-      for (size_t i = after.size(); i < before.size(); ++i) {
-        after.push_back(before[i]);
-        if (padded.contains(type)) after.push_back(module_.WordConstant(0));
-        type = module_.PartType(type, module_.ConstantValue(before[i]).value_or(0));
-      }
-      chain->SetInOperands(IdOperands(after));
-    }
-  }
-
-  // The element becomes a struct that ends with the stride's last byte.
+  // The struct that holds the element gets a member that is the stride's last byte.
   void Pad(uint32_t array) {
-    Instruction& declaration = module_.definition(array);
+    const uint32_t padded = WordOf(module_.definition(array), 0);
     const uint32_t byte = DeclareFirst(module_.DeclareOnce(OpTypeInt, 0, {8, 0}));
-    const uint32_t padded = module_.NewId();
-    declaration.InsertBefore(
-        module_.Make(OpTypeStruct, 0, padded, IdOperands({WordOf(declaration, 0), byte})));
-    declaration.SetInOperand(0, {padded});
-    const auto describe = [&](uint32_t member, const std::string& name, uint32_t offset) {
-      module_.Decorate(padded, Decoration::Offset, offset, member);
+    module_.definition(padded).AddOperand({SPV_OPERAND_TYPE_ID, {byte}});
+    module_.Decorate(padded, Decoration::Offset, StrideOf(module_, array) - 1, 1);
+    const auto name = [&](uint32_t member, const std::string& text) {
       module_.Annotate(OpMemberName,
                        {{SPV_OPERAND_TYPE_ID, {padded}},
                         {SPV_OPERAND_TYPE_LITERAL_INTEGER, {member}},
-                        {SPV_OPERAND_TYPE_LITERAL_STRING, spvtools::utils::MakeVector(name)}});
+                        {SPV_OPERAND_TYPE_LITERAL_STRING, spvtools::utils::MakeVector(text)}});
     };
-    describe(0, "element", 0);
-    describe(1, "stride_end", StrideOf(module_, array) - 1);
+    name(0, "element");
+    name(1, "stride_end");
   }
 
   Module& module_;

@@ -10,12 +10,14 @@ void Swap<T>(T* a, T* b) {
   *b = kept;
 }
 
+[noinline] void SwapPair(double* pair[2]) { Swap(pair[0], pair[1]); }
 [noinline] void Set(float3* point, float3 value) { *point = value; }
 [noinline] void Reverse(float4* colour) { *colour = (*colour).wzyx; }
 
 [numthreads(1, 1, 1)]
 void main() {
-  Swap(pointers.values, pointers.values + 1);
+  double* pair[2] = { pointers.values, pointers.values + 1 };
+  SwapPair(pair);
   Swap(pointers.points, pointers.points + 2);
   Set(pointers.points + 3, float3(-1, -2, -3));
   Swap(pointers.bodies, pointers.bodies + 2);

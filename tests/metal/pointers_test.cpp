@@ -90,6 +90,26 @@ void main() { Node at = first; at = Next(at); result.value = at.value + at.next.
   EXPECT_EQ(result, 6);
 }
 
+TEST(MetalPointers, ArraysMayHoldAddresses) {
+  const std::string source = R"(
+layout(buffer_reference, std430) buffer Cell { double value; };
+layout(push_constant, std140) uniform Push { Cell given[2]; };
+shared Cell kept[2];
+void Turn(inout Cell cells[2]) { cells = Cell[](cells[1], cells[0]); }
+void main() {
+  Cell cells[2] = given;
+  Turn(cells);
+  kept = cells;
+  barrier();
+  kept[0].value = cells[1].value + 1;
+})";
+  double first = 5;
+  double second = 0;
+  RunOnStandIn(Translate(WithReferences(source)).msl,
+               WithAddresses({&first, nullptr, &second, nullptr}));
+  EXPECT_EQ(second, 6);
+}
+
 TEST(MetalPointers, AnAddressMayBeTwoWords) {
   const Spirv module = WithReferences(R"(
 #extension GL_EXT_buffer_reference_uvec2 : require
@@ -102,13 +122,13 @@ void main() { Cell cell = Cell(address); cell.value = 3; cell.self = uvec2(cell)
   EXPECT_EQ(cell.next, &cell);
 }
 
-TEST(MetalPointers, AWorkgroupVariableOfAddressesIsRefusedByName) {
+TEST(MetalPointers, AWorkgroupVariableThatIsAnAddressIsRefusedByName) {
   EXPECT_THAT(Refusal(WithReferences(R"(
 layout(buffer_reference, std430) buffer Result { double value; };
 layout(push_constant) uniform Push { Result result; };
-shared Result kept[2];
-void main() { kept[1] = result; barrier(); kept[1].value = 1; })")),
-              HasSubstr("a workgroup variable that holds addresses"));
+shared Result kept;
+void main() { kept = result; barrier(); kept.value = 1; })")),
+              HasSubstr("a workgroup variable that is an address"));
 }
 
 TEST(MetalPointers, AVariableMayHoldABufferThatNothingElseUses) {
