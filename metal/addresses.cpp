@@ -178,13 +178,27 @@ void MakePointersVisible(Module& module) {
   }
 }
 
-void MakeAddressesWritable(Module& module) {
+void UnqualifyAddresses(Module& module) {
+  using spv::Decoration;
+  std::set<uint32_t> volatile_blocks;
   for (const Instruction* global : module.globals()) {
     const Type& type = module.type(global->result_id());
     if (type.storage != kAddress) continue;
     for (Instruction* annotation : module.annotations(type.element)) {
-      if (DecorationOf(*annotation) == spv::Decoration::NonWritable) module.Remove(*annotation);
+      const auto decoration = DecorationOf(*annotation);
+      const bool is_volatile =
+          decoration == Decoration::Volatile || decoration == Decoration::Coherent;
+      if (is_volatile) volatile_blocks.insert(type.element);
+      if (is_volatile || decoration == Decoration::NonWritable) module.Remove(*annotation);
     }
+  }
+  for (const Site& site : FindSites(module, IsAccessChain)) {
+    const uint32_t base = WordOf(*site.instruction, 0);
+    const Type& type = module.TypeOf(base);
+    if (type.storage != kAddress || !volatile_blocks.contains(type.element)) continue;
+    const uint32_t cast = Code(module, site).Add(OpBitcast, module.TypeIdOf(base), {base});
+    module.Decorate(cast, Decoration::Volatile);
+    site.instruction->SetInOperand(0, {cast});
   }
   module.ApplyEdits();
 }

@@ -19,8 +19,9 @@ void CastReferences(Module& module);
 // if only its pointer is stored. Each gets an instruction that changes nothing, and that it sees.
 void MakePointersVisible(Module& module);
 
-// SPIRV-Cross makes the address of a read-only block const in a variable, but in no other place.
-void MakeAddressesWritable(Module& module);
+// SPIRV-Cross makes a block's address const or volatile in a variable, but in no other place. So
+// the block loses those decorations, and a cast at each access keeps it volatile.
+void UnqualifyAddresses(Module& module);
 
 // SPIRV-Cross declares the address of an array as an array of addresses, and an emulated vector of
 // doubles is an array. Each becomes the address of a struct that holds the array. This leaves

@@ -288,7 +288,7 @@ class Compiler : public CompilerMSL {
     using spirv_cross::join;
     const SPIRType& from = expression_type(operand);
     const SPIRType& to = get<SPIRType>(type);
-    const std::string name = type_to_glsl(to);
+    const std::string name = type_to_glsl(to, result);
     std::string cast;
     if (!from.pointer) {
       cast = join("reinterpret_cast<", name, ">(", from.vecsize == 2 ? "as_type<ulong>(" : "ulong(",

@@ -171,7 +171,7 @@ PreparedModule PrepareForMsl(std::span<const uint32_t> words, std::string_view e
     SplitBuiltInInputs(module);
     GatherMeshOutputs(module);
     DeclareSizeOfMeshWorkgroup(module);
-    MakeAddressesWritable(module);
+    UnqualifyAddresses(module);
     PassAddressesInVariables(module);
   });
   step(WrapPointersInArrays);

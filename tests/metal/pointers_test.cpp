@@ -90,6 +90,21 @@ void main() { Node at = first; at = Next(at); result.value = at.value + at.next.
   EXPECT_EQ(result, 6);
 }
 
+TEST(MetalPointers, AVolatileBlockStaysVolatile) {
+  const std::string msl = Translate(WithReferences(R"(
+layout(buffer_reference) buffer Cell;
+layout(buffer_reference, std430) volatile buffer Cell { double value; Cell self; };
+layout(push_constant) uniform Push { Cell given; };
+void Mark(Cell cell) { cell.value = given.value + 1; cell.self = cell; }
+void main() { Cell cell = given; Mark(cell); })"))
+                              .msl;
+  EXPECT_THAT(msl, HasSubstr("((volatile device Cell*)"));
+  Node cell = {2, nullptr};
+  RunOnStandIn(msl, WithAddresses({&cell}));
+  EXPECT_EQ(cell.value, 3);
+  EXPECT_EQ(cell.next, &cell);
+}
+
 TEST(MetalPointers, ArraysMayHoldAddresses) {
   const std::string source = R"(
 layout(buffer_reference, std430) buffer Cell { double value; };
