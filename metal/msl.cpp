@@ -195,7 +195,7 @@ class Compiler : public CompilerMSL {
       if (name.empty() || name.starts_with("gl_")) continue;
       const auto owner = owners.find({ScopeOf(id), name});
       if (owner == owners.end() || owner->second == uint32_t{id}) continue;
-      name = MetalIdentifier(name + "_" + std::to_string(id), ScopeOf(id));
+      name = MetalIdentifier(spirv_cross::join(name, "_", uint32_t{id}), ScopeOf(id));
     }
   }
 

@@ -66,12 +66,12 @@ TEST(MetalPointers, ACubeClKernelRunsOnEveryThread) {
   constexpr size_t kThreads = 128;
   constexpr size_t kResultsOfThread = 16;
   std::vector<double> inputs;
-  for (size_t i = 0; i < kThreads; ++i) inputs.insert(inputs.end(), {0.75 * i, 1.0 * i});
+  for (uint32_t i = 0; i < kThreads; ++i) inputs.insert(inputs.end(), {0.75 * i, 1.0 * i});
   std::vector<double> results(kThreads * kResultsOfThread);
   Job job = WithAddresses({inputs.data(), results.data(), nullptr});
   job.groups = 2;
   RunOnStandIn(Translate(LoadShader(SourcePath("test_shaders/cubecl/powers-0.11.spv"))).msl, job);
-  for (size_t i = 0; i < kThreads; ++i) EXPECT_EQ(results[i * kResultsOfThread], 1.25 * i) << i;
+  for (uint32_t i = 0; i < kThreads; ++i) EXPECT_EQ(results[i * kResultsOfThread], 1.25 * i) << i;
 }
 
 TEST(MetalPointers, ReadOnlyBlocksMayBePassedAndReferToEachOther) {

@@ -330,7 +330,8 @@ void main() { imageAtomicAdd(counts, ivec3(1), 1); })");
 layout(binding = 0) buffer Doubles { double value; } doubles[2];
 layout(binding = 0) buffer Words { uint value; } words[2];
 void main() { doubles[0].value = words[1].value; })")),
-              HasSubstr("arrays of buffers that share a binding"));
+              // Newer releases of SPIRV-Cross refuse it themselves.
+              testing::ContainsRegex("arrays of buffers that share a binding|alias same binding"));
 }
 
 }  // namespace
